@@ -1,0 +1,167 @@
+//! What is asked of the engine, and what it answers.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::Snapshot;
+use crate::matrix::{Cost, OptionId};
+use crate::stop::Stop;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Count,
+    /// The classes of the matrix's equivalence.
+    Distinct,
+    /// Up to so many solutions, the same on every run.
+    Find(u64),
+    /// Every solution, in the order of the matrix's ranks.
+    All,
+    /// The least cost. Only with `witness` is the solution the same on every run.
+    Optimum {
+        witness: bool,
+    },
+}
+
+/// How to search. All give the same counts and optima.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Chooses among the others from the structure of the matrix.
+    #[default]
+    Auto,
+    /// Dancing links, which takes any problem.
+    Links,
+    /// The same search on bitsets, in vector batches where it can.
+    Bits,
+    /// Merges partial solutions that have the same future.
+    Sweep,
+    /// Generates and tests, without pruning.
+    Brute,
+}
+
+/// One of `of` deterministic shares of the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 0.
+    pub index: u32,
+    pub of: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub strategy: Strategy,
+    /// At least 1.
+    pub threads: usize,
+    pub seed: u64,
+    /// Bytes for the engine's tables.
+    pub memory: usize,
+    /// Whether to use the matrix's symmetries.
+    pub symmetry: bool,
+    pub stop: Stop,
+    /// Only for `Count`, `Distinct` and `Optimum`, as are the two below.
+    pub shard: Option<Shard>,
+    pub resume: Option<Snapshot>,
+    /// How often to call [`Observer::save`].
+    pub save_every: Option<Duration>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            strategy: Strategy::Auto,
+            threads: 1,
+            seed: 0,
+            memory: 1 << 30,
+            symmetry: true,
+            stop: Stop::new(),
+            shard: None,
+            resume: None,
+            save_every: None,
+        }
+    }
+}
+
+/// Hears from a run, on one of its threads at a time. `Break` stops the run.
+pub(crate) trait Observer: Send {
+    /// The least cost is proved; comes before any solution.
+    fn optimum(&mut self, _cost: Cost) {}
+
+    /// A solution of `Find` or `All`, with its options in order.
+    fn solution(&mut self, _options: &[OptionId]) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Comes about ten times a second.
+    fn progress(&mut self, _progress: &Progress) {}
+
+    /// Comes every [`Settings::save_every`] and, where that is set, when the run is stopped.
+    fn save(&mut self, _snapshot: &Snapshot) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl Observer for () {}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    /// An estimate from 0 to 1. It starts again with each pass of an optimisation.
+    pub share: f64,
+    /// There are at least this many solutions.
+    pub count: BigUint,
+    pub best: Option<Cost>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Best {
+    pub cost: Cost,
+    /// In order.
+    pub options: Vec<OptionId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    /// False if the run was stopped, and then the count is a lower bound.
+    pub complete: bool,
+    /// The solutions counted or listed, times `divisor`; see [`Self::count`].
+    pub sum: BigUint,
+    /// At least 1, and the same in every shard: add the shards' sums first, then divide. Where
+    /// there are costs, add only the shards whose best cost is the least.
+    pub divisor: u32,
+    /// The cheapest solution seen, where the matrix has costs.
+    pub best: Option<Best>,
+    /// No solution costs less. It equals the best cost once that is proved.
+    pub bound: Option<Cost>,
+    /// Names the way the work was cut into shards; those with different cuts do not add up.
+    pub cut: u64,
+    /// Search nodes and sweep states.
+    pub steps: u64,
+    pub plan: Outline,
+}
+
+impl Outcome {
+    pub fn count(&self) -> BigUint {
+        let divisor = self.divisor.max(1);
+        (&self.sum + (divisor - 1)) / divisor
+    }
+}
+
+/// A plan in words: a tree of what is done and why.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Outline {
+    pub action: String,
+    pub reason: String,
+    /// An estimate of the steps, where one was made.
+    pub steps: Option<f64>,
+    pub parts: Vec<Outline>,
+}
+
+/// Why a run cannot start, as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Refusal {
+    /// The forced strategy does not apply, or the goal cannot be sharded or saved.
+    Unsupported(String),
+    /// The snapshot to resume does not fit the matrix.
+    ForeignSnapshot(String),
+}

@@ -1,0 +1,3 @@
+//! The `qsolve` command.
+
+fn main() {}

@@ -1,0 +1,133 @@
+//! Exact cover with multiplicities, tints and costs (Knuth, TAOCP 7.2.2.1).
+//!
+//! A solution is a set of options such that each item is held a number of times within its
+//! bounds, and each balanced pair of items is held equally often.
+
+mod lists;
+
+pub(crate) use lists::Lists;
+
+pub(crate) type OptionId = u32;
+pub(crate) type ItemId = u32;
+/// Wide enough for any sum of 64-bit weights.
+pub(crate) type Cost = i128;
+/// The image of each option.
+pub(crate) type Permutation = Vec<OptionId>;
+
+/// How many chosen options may hold an item. Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Bounds {
+    pub lo: u32,
+    pub hi: u32,
+}
+
+impl Bounds {
+    pub const UNLIMITED: u32 = u32::MAX;
+    pub const PRIMARY: Self = Self { lo: 1, hi: 1 };
+    pub const SECONDARY: Self = Self { lo: 0, hi: 1 };
+
+    pub fn contains(self, times: u32) -> bool {
+        (self.lo..=self.hi).contains(&times)
+    }
+}
+
+/// An option's hold on an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Entry {
+    pub item: ItemId,
+    /// 0 for none. Only a 0..=1 item takes tints; options that agree on one hold it together.
+    pub tint: u32,
+}
+
+impl Entry {
+    pub fn plain(item: ItemId) -> Self {
+        Self { item, tint: 0 }
+    }
+}
+
+/// The classes of solutions that `count distinct` counts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Equivalence {
+    /// Every element of a group but its identity: each option's image, if that is an option.
+    pub maps: Vec<Vec<Option<OptionId>>>,
+    /// Whether each of the maps takes every solution to a solution of the same cost.
+    pub keeps_solutions: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Matrix {
+    pub items: Vec<Bounds>,
+    /// Each option's entries, sorted by item. An option may hold none.
+    pub options: Lists<Entry>,
+    /// One an option, where the least total is wanted.
+    pub costs: Option<Vec<Cost>>,
+    /// Pairs of untinted items that a solution holds equally often.
+    pub balances: Vec<(ItemId, ItemId)>,
+    /// Generators of a group that takes solutions to solutions of the same cost.
+    pub symmetries: Vec<Permutation>,
+    pub equivalence: Equivalence,
+    /// Each option's place in the order of listing; never falling. Options of one rank exclude
+    /// each other. Solutions list by their ranks, then by their options. Empty: a rank an option.
+    pub ranks: Vec<u32>,
+}
+
+impl Matrix {
+    pub fn option_count(&self) -> usize {
+        self.options.len()
+    }
+
+    pub fn option_ids(&self) -> std::ops::Range<OptionId> {
+        0..self.options.len() as OptionId
+    }
+
+    pub fn item_ids(&self) -> std::ops::Range<ItemId> {
+        0..self.items.len() as ItemId
+    }
+
+    pub fn bounds(&self, item: ItemId) -> Bounds {
+        self.items[item as usize]
+    }
+
+    pub fn cost(&self, option: OptionId) -> Cost {
+        self.costs
+            .as_ref()
+            .map_or(0, |costs| costs[option as usize])
+    }
+
+    pub fn total_cost(&self, options: &[OptionId]) -> Cost {
+        options.iter().map(|&option| self.cost(option)).sum()
+    }
+
+    pub fn rank(&self, option: OptionId) -> u32 {
+        self.ranks.get(option as usize).copied().unwrap_or(option)
+    }
+
+    /// For each item, the options that hold it with their tints, in order.
+    pub fn holders(&self) -> Lists<(OptionId, u32)> {
+        Lists::grouped(self.items.len(), || {
+            self.option_ids().flat_map(|option| {
+                let entries = self.options[option].iter();
+                entries.map(move |entry| (entry.item, (option, entry.tint)))
+            })
+        })
+    }
+
+    /// The definition of a solution, as plainly as it can be put.
+    pub fn is_solution(&self, options: &[OptionId]) -> bool {
+        let mut times = vec![0; self.items.len()];
+        let mut tints = vec![0; self.items.len()];
+        for entry in options.iter().flat_map(|&option| &self.options[option]) {
+            let item = entry.item as usize;
+            if entry.tint == 0 || entry.tint != tints[item] {
+                times[item] += 1;
+            }
+            tints[item] = entry.tint;
+        }
+        let balanced = |&(a, b): &(ItemId, ItemId)| times[a as usize] == times[b as usize];
+        self.items
+            .iter()
+            .zip(&times)
+            .all(|(bounds, &held)| bounds.contains(held))
+            && self.balances.iter().all(balanced)
+    }
+}
