@@ -2,6 +2,8 @@
 
 mod compile;
 mod engine;
+mod error;
 mod matrix;
 mod problem;
+mod source;
 mod stop;

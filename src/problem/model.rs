@@ -2,6 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
+use crate::error::Warning;
+
 /// A cell as `row * cols + col`, both from 0 at the top left.
 pub(crate) type CellId = u32;
 /// An index into [`Problem::kinds`].
@@ -25,6 +27,10 @@ pub(crate) struct Problem {
     pub truces: Vec<Truce>,
     pub objective: Option<Sense>,
     pub goal: Goal,
+    /// For pictures: each cell's region, from 0 in order of first appearance, by the first grid
+    /// that is a `per` key. Empty without such a grid.
+    pub regions: Vec<u32>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,219 @@
+//! Errors and warnings: a sentence, the place at fault, and perhaps a hint.
+
+mod place;
+mod render;
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::source::{Source, Span};
+use crate::stop::Stopped;
+use place::Place;
+
+pub(crate) use render::{escape_controls, quote};
+
+/// The result of anything in this library that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file cannot be read or written, or is not text.
+    Io,
+    /// A problem file breaks the grammar.
+    Syntax,
+    /// A problem file is well formed but makes no sense.
+    Meaning,
+    /// Data is not laid out as the problem says.
+    Data,
+    /// Something is past one of the documented limits.
+    TooLarge,
+    /// The caller's request is at fault, such as a parameter that no `let` defines.
+    Usage,
+    /// The request is sound, but this strategy or format cannot serve it.
+    Unsupported,
+    /// A [`Stop`](crate::stop::Stop) was due.
+    Stopped,
+    /// qsolve caught a fault of its own.
+    Internal,
+}
+
+/// Why something failed, and where.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostic: Box<Diagnostic>,
+}
+
+/// Something that is allowed but was probably not meant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Warning(Box<Diagnostic>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Diagnostic {
+    message: String,
+    file: Option<String>,
+    place: Option<Place>,
+    notes: Vec<String>,
+    hint: Option<String>,
+}
+
+impl Diagnostic {
+    fn new(message: String) -> Box<Self> {
+        Box::new(Self {
+            message,
+            ..Self::default()
+        })
+    }
+
+    fn locate(&mut self, source: &Source, span: Span) {
+        self.file = Some(source.name().to_owned());
+        self.place = Some(Place::new(source, span));
+    }
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let diagnostic = Diagnostic::new(message.into());
+        Self { kind, diagnostic }
+    }
+
+    /// Names the file at fault, unless one is named already.
+    pub(crate) fn in_file(mut self, name: &str) -> Self {
+        self.diagnostic.file.get_or_insert_with(|| name.to_owned());
+        self
+    }
+
+    /// Points at the text at fault.
+    pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
+        self.diagnostic.locate(source, span);
+        self
+    }
+
+    /// Adds a fact that helps to find the cause.
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.diagnostic.notes.push(note.into());
+        self
+    }
+
+    /// Says what to do about it.
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.diagnostic.hint = Some(hint.into());
+        self
+    }
+
+    /// Hints at the candidate that is spelt most like `word`, if any is near.
+    pub(crate) fn suggest<'a>(
+        self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match nearest(word, candidates) {
+            Some(meant) => self.with_hint(format!("did you mean {}?", quote(meant))),
+            None => self,
+        }
+    }
+
+    /// What sort of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The sentence that names the cause.
+    pub fn message(&self) -> &str {
+        &self.diagnostic.message
+    }
+
+    /// The name of the file at fault.
+    pub fn file(&self) -> Option<&str> {
+        self.diagnostic.file.as_deref()
+    }
+
+    /// The line at fault, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.diagnostic.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column at fault, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.diagnostic.place.as_ref().map(|place| place.column)
+    }
+
+    /// The bytes at fault in [`Source::text`].
+    pub fn span(&self) -> Option<Range<usize>> {
+        let place = self.diagnostic.place.as_ref();
+        place.map(|place| place.span.range())
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> Option<&str> {
+        self.diagnostic.hint.as_deref()
+    }
+
+    /// The whole report with its source line, for a terminal. It has no final newline.
+    pub fn render(&self, colour: bool) -> String {
+        render::report(&self.diagnostic, annotate_snippets::Level::ERROR, colour)
+    }
+}
+
+impl Warning {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Diagnostic::new(message.into()))
+    }
+
+    /// Points at the text in doubt.
+    pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
+        self.0.locate(source, span);
+        self
+    }
+
+    /// Adds a fact that helps to find the cause.
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    /// The sentence that names the doubt.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The whole report with its source line, for a terminal. It has no final newline.
+    pub fn render(&self, colour: bool) -> String {
+        render::report(&self.0, annotate_snippets::Level::WARNING, colour)
+    }
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::new(ErrorKind::Stopped, "stopped before the work was done")
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&render::one_line(&self.diagnostic))
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&render::one_line(&self.0))
+    }
+}
+
+/// The candidate within a slip or two of `word`; the first in the alphabet among equals.
+fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let length = word.chars().count();
+    let slips = length.div_ceil(3).min(3).min(length.saturating_sub(1));
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() < 64 && word.len() < 64)
+        .map(|candidate| (strsim::osa_distance(word, candidate), candidate))
+        .filter(|&(distance, _)| (1..=slips).contains(&distance))
+        .min()
+        .map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,159 @@
+//! A file's name and its text, however it was saved.
+
+mod decode;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The largest file, in bytes.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The text of a problem or data file, and the name that errors call it by. Cheap to clone.
+///
+/// Bytes may be UTF-8, UTF-16 with a byte order mark, or GBK. In the text, lines end in `\n`, and
+/// full-width characters, Unicode spaces and curly quotes have become their ASCII twins.
+#[derive(Clone, Debug)]
+pub struct Source(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    name: String,
+    path: Option<PathBuf>,
+    text: String,
+}
+
+/// Bytes of a [`Source`]'s text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self::new(self.start, last.end)
+    }
+}
+
+impl Source {
+    /// Reads a file. Its `use` statements are relative to its folder.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|cause| unreadable(&name, &cause))?;
+        let metadata = file.metadata().map_err(|cause| unreadable(&name, &cause))?;
+        if metadata.is_dir() {
+            return Err(unreadable(&name, &io::ErrorKind::IsADirectory.into()));
+        }
+        let bytes = read_bytes(&name, file, metadata.len())?;
+        Self::decode(name, Some(path.to_owned()), bytes)
+    }
+
+    /// Reads a stream to its end.
+    pub fn from_reader(name: impl Into<String>, reader: impl Read) -> Result<Self> {
+        let name = name.into();
+        let bytes = read_bytes(&name, reader, 0)?;
+        Self::decode(name, None, bytes)
+    }
+
+    /// Decodes the bytes of a file.
+    pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        let (name, bytes) = (name.into(), bytes.into());
+        check_size(&name, bytes.len() as u64)?;
+        Self::decode(name, None, bytes)
+    }
+
+    /// Takes text that is already decoded.
+    pub fn from_text(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::new(name.into(), None, text.into())
+    }
+
+    fn decode(name: String, path: Option<PathBuf>, bytes: Vec<u8>) -> Result<Self> {
+        let text = decode::decode(bytes).map_err(|error| error.in_file(&name))?;
+        Ok(Self::new(name, path, text))
+    }
+
+    fn new(name: String, path: Option<PathBuf>, text: String) -> Self {
+        let text = decode::normalise(text);
+        Self(Arc::new(Contents { name, path, text }))
+    }
+
+    /// The name that errors use.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The decoded and normalised text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The file that it was read from.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    pub(crate) fn slice(&self, span: Span) -> &str {
+        &self.text()[span.range()]
+    }
+
+    /// Where `part`, which must be a slice of the text, lies in it.
+    pub(crate) fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.text().as_ptr().addr();
+        Span::new(start, start + part.len())
+    }
+
+    /// The line of a byte, from 1. It counts from the top, so it is for messages only.
+    pub(crate) fn line_of(&self, offset: usize) -> usize {
+        let before = &self.text().as_bytes()[..offset];
+        before.iter().filter(|&&byte| byte == b'\n').count() + 1
+    }
+
+    /// An error that points at some of this text.
+    pub(crate) fn error(&self, kind: ErrorKind, span: Span, message: impl Into<String>) -> Error {
+        Error::new(kind, message).at(self, span)
+    }
+}
+
+fn read_bytes(name: &str, reader: impl Read, expected: u64) -> Result<Vec<u8>> {
+    check_size(name, expected)?;
+    let mut bytes = Vec::with_capacity(expected as usize);
+    let read = reader.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+    check_size(name, read.map_err(|cause| unreadable(name, &cause))? as u64)?;
+    Ok(bytes)
+}
+
+fn check_size(name: &str, bytes: u64) -> Result<()> {
+    if bytes <= MAX_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "the file is larger than the limit of {} MB",
+        MAX_BYTES >> 20
+    );
+    Err(Error::new(ErrorKind::TooLarge, message).in_file(name))
+}
+
+fn unreadable(name: &str, cause: &io::Error) -> Error {
+    let why = match cause.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        io::ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        _ => cause.to_string(),
+    };
+    Error::new(ErrorKind::Io, format!("cannot read `{name}`: {why}"))
+}
