@@ -1,0 +1,210 @@
+//! The matrix while it is being written: item by item, each with the options that hold it.
+
+use rustc_hash::FxHashMap;
+
+use super::budget::check_size;
+use super::origin::Origin;
+use super::{Context, Result};
+use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Holder {
+    pub option: OptionId,
+    pub tint: u32,
+}
+
+impl Holder {
+    pub fn plain(option: OptionId) -> Self {
+        Self { option, tint: 0 }
+    }
+}
+
+/// How an item takes part in counting arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// One of a run of untinted items of which no two share an option, such as the rows.
+    Layer(u32),
+    /// A clique that may overlap its neighbours.
+    Tile,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Item {
+    pub bounds: Bounds,
+    pub origin: Origin,
+    pub role: Role,
+    pub tinted: bool,
+    /// False once it is merged into another item or dropped.
+    pub live: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub items: Vec<Item>,
+    /// One list an item, in the form that [`normalize`] gives.
+    pub holders: Lists<Holder>,
+    pub balances: Vec<(ItemId, ItemId)>,
+    /// For each kind, the item that all its options hold.
+    pub amounts: Vec<ItemId>,
+    layers: u32,
+}
+
+impl Draft {
+    pub fn new_layer(&mut self) -> Role {
+        self.layers += 1;
+        Role::Layer(self.layers)
+    }
+
+    pub fn ids(&self) -> std::ops::Range<ItemId> {
+        0..self.items.len() as ItemId
+    }
+
+    pub fn item(&self, item: ItemId) -> &Item {
+        &self.items[item as usize]
+    }
+
+    pub fn size(&self, item: ItemId) -> usize {
+        self.holders.span(item).len()
+    }
+
+    /// Adds an item, and empties `holders` for the next.
+    pub fn push(
+        &mut self,
+        origin: Origin,
+        bounds: Bounds,
+        role: Role,
+        holders: &mut Vec<Holder>,
+    ) -> Result<ItemId> {
+        // The size of greedy cliques is the one thing that cannot be known beforehand.
+        let entries = self.holders.values().len() + holders.len();
+        check_size(entries as u64, "the pieces' attacks")?;
+        let tinted = normalize(holders);
+        self.holders.push(holders.drain(..));
+        self.items.push(Item {
+            bounds,
+            origin,
+            role,
+            tinted,
+            live: true,
+        });
+        Ok(self.items.len() as ItemId - 1)
+    }
+
+    /// The matrix of the live items. If `impossible`, it also gets an item that nothing holds.
+    pub fn finish(
+        self,
+        context: &Context,
+        index: Index,
+        impossible: bool,
+    ) -> Result<(Matrix, Vec<Origin>)> {
+        drop((self.holders, index.by_first));
+        let mut matrix = Matrix::default();
+        let mut origins = Vec::new();
+        let mut numbers = Vec::with_capacity(self.items.len());
+        for item in self.items {
+            numbers.push(item.live.then_some(origins.len() as ItemId));
+            if item.live {
+                matrix.items.push(item.bounds);
+                origins.push(item.origin);
+            }
+        }
+        if impossible {
+            matrix.items.push(Bounds::PRIMARY);
+            origins.push(Origin::Contradiction);
+        }
+        for entries in index.entries.iter() {
+            context.budget.spend(entries.len())?;
+            matrix.options.push(entries.iter().filter_map(|&entry| {
+                let item = numbers[entry.item as usize]?;
+                Some(Entry { item, ..entry })
+            }));
+        }
+        let number = |item: ItemId| numbers[item as usize].expect("balanced items are kept");
+        let balances = self.balances.into_iter();
+        matrix.balances = balances.map(|(a, b)| (number(a), number(b))).collect();
+        Ok((matrix, origins))
+    }
+}
+
+/// Sorts holders and numbers their tints by first use, so that equal items look equal. A tint
+/// that only one has is no tint. Returns whether any is left.
+pub(super) fn normalize(holders: &mut [Holder]) -> bool {
+    holders.sort_unstable_by_key(|holder| holder.option);
+    if holders.iter().all(|holder| holder.tint == 0) {
+        return false;
+    }
+    let mut uses = FxHashMap::<u32, u32>::default();
+    for holder in &*holders {
+        *uses.entry(holder.tint).or_default() += 1;
+    }
+    let mut names = FxHashMap::default();
+    for holder in holders.iter_mut().filter(|holder| holder.tint != 0) {
+        let fresh = names.len() as u32 + 1;
+        holder.tint = match uses[&holder.tint] {
+            1 => 0,
+            _ => *names.entry(holder.tint).or_insert(fresh),
+        };
+    }
+    !names.is_empty()
+}
+
+/// Two more ways into a draft to which no item will be added.
+pub(super) struct Index {
+    /// Each option's entries.
+    pub entries: Lists<Entry>,
+    /// For each option, the items of which it is the first holder, sorted by their holders.
+    by_first: Lists<ItemId>,
+}
+
+impl Index {
+    pub fn new(context: &Context, draft: &Draft) -> Result<Self> {
+        let count = context.options.len();
+        // A stop cuts the grouping short, and the poll after it discards the result.
+        let running = |item: &ItemId| !item.is_multiple_of(256) || !context.budget.stop.is_due();
+        let items = || draft.ids().take_while(running);
+        let entries = Lists::grouped(count, || {
+            items().flat_map(|item| {
+                let holders = draft.holders[item].iter();
+                holders.map(move |&Holder { option, tint }| (option, Entry { item, tint }))
+            })
+        });
+        let firsts = Lists::grouped(count, || {
+            items().filter_map(|item| Some((draft.holders[item].first()?.option, item)))
+        });
+        context.budget.poll()?;
+
+        let mut by_first = Lists::default();
+        let mut sorted = Vec::new();
+        for items in firsts.iter() {
+            context.budget.spend(items.len())?;
+            sorted.extend_from_slice(items);
+            sorted.sort_by_key(|&item| &draft.holders[item]);
+            by_first.push(sorted.drain(..));
+        }
+        Ok(Self { entries, by_first })
+    }
+
+    /// The first item with exactly these holders, of which there is at least one.
+    pub fn find(&self, draft: &Draft, holders: &[Holder]) -> Option<ItemId> {
+        let items = &self.by_first[holders.first()?.option];
+        let place = items.partition_point(|&item| &draft.holders[item] < holders);
+        let found = items.get(place).copied();
+        found.filter(|&item| &draft.holders[item] == holders)
+    }
+
+    /// The first item whose holders are the images of this item's, up to the names of tints.
+    pub fn image(
+        &self,
+        draft: &Draft,
+        item: ItemId,
+        map: impl Fn(OptionId) -> Option<OptionId>,
+    ) -> Option<ItemId> {
+        let mut holders = draft.holders[item].to_vec();
+        for holder in &mut holders {
+            holder.option = map(holder.option)?;
+        }
+        normalize(&mut holders);
+        self.find(draft, &holders)
+    }
+}
