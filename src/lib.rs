@@ -1,9 +1,37 @@
 //! A declarative solver for chessboard placement problems and exact cover.
+//!
+//! A [`Model`] is a parsed `.q` or `.dlx` file. With its parameters and data it gives one or more
+//! [`Case`]s, and a case is counted, optimised or visited under some [`Options`].
+//!
+//! ```
+//! use qsolve::{Model, Options};
+//!
+//! let queens = Model::parse("let n = 8\nboard n x n\nplace n queens")?;
+//! let answer = queens.set("n", 6)?.case()?.count(&Options::new())?;
+//! assert_eq!(answer.count(), Some(4u32.into()));
+//! # Ok::<(), qsolve::Error>(())
+//! ```
+//!
+//! [`ExactCover`] builds a case by hand, [`Stop`] cancels a run from another thread, and
+//! [`ShardResult`] spreads one over many machines. Nothing here prints.
 
+mod api;
+#[doc(hidden)]
+pub mod cli;
 mod compile;
 mod engine;
 mod error;
 mod matrix;
 mod problem;
+mod report;
 mod source;
 mod stop;
+
+pub use api::{
+    Answer, Case, Cases, ExactCover, Goal, Item, Model, Options, PlacedPiece, ShardResult, Solution,
+};
+pub use engine::Strategy;
+pub use error::{Error, ErrorKind, Result, Warning};
+pub use num_bigint::BigUint;
+pub use source::Source;
+pub use stop::Stop;

@@ -1,3 +1,5 @@
 //! The `qsolve` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    qsolve::cli::main()
+}

@@ -3,6 +3,7 @@
 mod request;
 mod snapshot;
 
+pub use request::Strategy;
 pub(crate) use request::*;
 pub(crate) use snapshot::*;
 

@@ -1,0 +1,31 @@
+//! The library's interface, which joins the stages from text to answer.
+
+mod answer;
+mod case;
+mod cover;
+mod fingerprint;
+mod layout;
+mod machine;
+mod model;
+mod options;
+mod run;
+mod sealed;
+mod shard;
+mod solution;
+
+pub use answer::{Answer, Goal};
+pub use case::Case;
+pub use cover::{ExactCover, Item};
+pub use model::{Cases, Model};
+pub use options::Options;
+pub use shard::ShardResult;
+pub use solution::{PlacedPiece, Solution};
+
+pub(crate) use answer::{Sense, Tally, decimal};
+pub(crate) use case::Subject;
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use layout::{BLOCKED, Colour, Kind, Layout, OPEN, PieceName, WALL};
+pub(crate) use run::{Listener, Run};
+pub(crate) use sealed::Seal;
+pub(crate) use shard::{Entry, Label, merge, shard};
+pub(crate) use solution::{Found, Position, Shape};

@@ -1,0 +1,226 @@
+//! A parsed file, with its parameters and data.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::case::Case;
+use crate::error::{Error, ErrorKind, Result, Warning, quote};
+use crate::matrix::dlx::{self, DlxFile};
+use crate::problem::{self, Program};
+use crate::source::Source;
+use crate::stop::Stop;
+
+/// A parsed `.q` or `.dlx` file, with the parameters and data set so far. Cheap to clone.
+///
+/// ```
+/// use qsolve::{Model, Options, Source};
+///
+/// let model = Model::parse("input repeat { n }\nboard n\nplace n rooks")?
+///     .data(Source::from_text("sizes", "3 4 5"))?;
+/// let mut counts = Vec::new();
+/// for case in model.cases()? {
+///     counts.extend(case?.count(&Options::new())?.count());
+/// }
+/// assert_eq!(counts, [6u32, 24, 120].map(Into::into));
+/// # Ok::<(), qsolve::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    form: Form,
+    parameters: Vec<(String, i64)>,
+    data: Option<Source>,
+}
+
+#[derive(Clone, Debug)]
+enum Form {
+    Program(Program),
+    Dlx(Arc<DlxFile>),
+}
+
+/// The cases of a [`Model`], in the order of its data, all of which has been checked.
+#[derive(Clone, Debug)]
+pub struct Cases {
+    stock: Stock,
+    next: usize,
+    stop: Stop,
+}
+
+#[derive(Clone, Debug)]
+enum Stock {
+    Program(problem::Cases, Source),
+    Dlx(Arc<DlxFile>),
+}
+
+impl Model {
+    /// Parses a source: as Knuth's format if its name ends in `.dlx`, and otherwise as `.q`.
+    pub fn new(source: Source) -> Result<Self> {
+        let form = match source.name().to_ascii_lowercase().ends_with(".dlx") {
+            true => Form::Dlx(Arc::new(dlx::read(&source)?)),
+            false => Form::Program(Program::parse(source)?),
+        };
+        Ok(Self {
+            form,
+            parameters: Vec::new(),
+            data: None,
+        })
+    }
+
+    /// Reads and parses a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(Source::read(path)?)
+    }
+
+    /// Parses `.q` text. Its `use` statements read files, relative to the working directory.
+    ///
+    /// ```
+    /// let error = qsolve::Model::parse("board 8\nplace 8 qeens").unwrap_err();
+    /// assert_eq!(error.kind(), qsolve::ErrorKind::Meaning);
+    /// assert_eq!(error.line(), Some(2));
+    /// ```
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::new(Source::from_text("problem.q", text))
+    }
+
+    /// Parses an exact-cover problem in Knuth's format.
+    ///
+    /// ```
+    /// use qsolve::{Model, Options};
+    ///
+    /// let model = Model::parse_dlx("a b\na b |5\na |1\nb |2\n")?;
+    /// assert_eq!(model.case()?.optimise(&Options::new())?.optimum(), Some(3));
+    /// # Ok::<(), qsolve::Error>(())
+    /// ```
+    pub fn parse_dlx(text: &str) -> Result<Self> {
+        Self::new(Source::from_text("problem.dlx", text))
+    }
+
+    /// Replaces the value of a `let`.
+    pub fn set(mut self, name: &str, value: i64) -> Result<Self> {
+        let folded = name.to_lowercase();
+        let known = self.program().map_or(Vec::new(), Program::parameters);
+        if !known.contains(&folded.as_str()) {
+            return Err(unknown_parameter(name, &known));
+        }
+        self.parameters.retain(|(other, _)| *other != folded);
+        self.parameters.push((folded, value));
+        Ok(self)
+    }
+
+    /// Gives the data that the `input` statement reads, in place of any `data` block.
+    pub fn data(mut self, data: Source) -> Result<Self> {
+        self.check_takes_data(data.name())?;
+        self.data = Some(data);
+        Ok(self)
+    }
+
+    pub(crate) fn check_takes_data(&self, name: &str) -> Result<()> {
+        if self.program().is_some_and(Program::has_input) {
+            return Ok(());
+        }
+        let message = format!("the problem has no `input` statement, so it cannot read `{name}`");
+        let error = Error::new(ErrorKind::Data, message);
+        Err(match self.program() {
+            Some(program) => error.in_file(program.source().name()),
+            None => error,
+        })
+    }
+
+    /// What is allowed in the file but was probably not meant.
+    pub fn warnings(&self) -> &[Warning] {
+        match &self.form {
+            Form::Program(_) => &[],
+            Form::Dlx(file) => &file.warnings,
+        }
+    }
+
+    /// Checks the data and gives its cases. A problem without `repeat` has one.
+    pub fn cases(&self) -> Result<Cases> {
+        self.cases_until(&Stop::new())
+    }
+
+    /// The same, but it fails with [`ErrorKind::Stopped`] once `stop` is due.
+    pub fn cases_until(&self, stop: &Stop) -> Result<Cases> {
+        let stock = match &self.form {
+            Form::Program(program) => Stock::Program(
+                program.cases(&self.parameters, self.data.as_ref(), stop)?,
+                program.source().clone(),
+            ),
+            Form::Dlx(file) => Stock::Dlx(Arc::clone(file)),
+        };
+        Ok(Cases {
+            stock,
+            next: 0,
+            stop: stop.clone(),
+        })
+    }
+
+    /// The only case. It is an error if the data holds more, or none.
+    pub fn case(&self) -> Result<Case> {
+        let cases = self.cases()?;
+        match cases.len() {
+            1 => cases.get(0),
+            count => {
+                let message = format!("the data holds {count} cases where one was expected");
+                Err(Error::new(ErrorKind::Usage, message))
+            }
+        }
+    }
+
+    pub(crate) fn program(&self) -> Option<&Program> {
+        match &self.form {
+            Form::Program(program) => Some(program),
+            Form::Dlx(_) => None,
+        }
+    }
+}
+
+fn unknown_parameter(name: &str, known: &[&str]) -> Error {
+    let names: Vec<_> = known.iter().map(|name| quote(name)).collect();
+    let note = match known {
+        [] => "this problem has no `let`, so nothing in it can be set".to_owned(),
+        _ => format!(
+            "only a `let` can be set, and this problem's are {}",
+            names.join(", ")
+        ),
+    };
+    Error::new(
+        ErrorKind::Usage,
+        format!("no `let` defines {}", quote(name)),
+    )
+    .with_note(note)
+    .suggest(&name.to_lowercase(), known.iter().copied())
+}
+
+impl Cases {
+    pub(crate) fn total(&self) -> usize {
+        match &self.stock {
+            Stock::Program(cases, _) => cases.len(),
+            Stock::Dlx(_) => 1,
+        }
+    }
+
+    pub(crate) fn get(&self, index: usize) -> Result<Case> {
+        Ok(match &self.stock {
+            Stock::Program(cases, source) => Case::board(cases.problem(index, &self.stop)?, source),
+            Stock::Dlx(file) => Case::dlx(Arc::clone(file)),
+        })
+    }
+}
+
+impl Iterator for Cases {
+    type Item = Result<Case>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (self.next < self.total()).then(|| {
+            self.next += 1;
+            self.get(self.next - 1)
+        })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.total() - self.next;
+        (left, Some(left))
+    }
+}
+
+impl ExactSizeIterator for Cases {}

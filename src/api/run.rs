@@ -1,0 +1,280 @@
+//! A case on its way through the compiler and the engine, and back into the user's terms.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::answer::{Answer, Goal, Sense, Tally};
+use super::case::{BoardCase, Case, Subject};
+use super::solution::{Found, Position, Shape, Solution};
+use crate::compile::{self, CompileError, Compiled, Wanted};
+use crate::engine::{self, Observer, Outcome, Outline, Progress, Refusal, Settings, Snapshot};
+use crate::error::{Error, ErrorKind, Result};
+use crate::matrix::{Cost, Matrix, OptionId, dlx::DlxFile};
+use crate::problem;
+use crate::stop::Stopped;
+
+/// Hears from a run as an [`Observer`] does, but of checked solutions and of values, not costs.
+pub(crate) trait Listener: Send {
+    fn optimum(&mut self, _value: i128) {}
+
+    fn solution(&mut self, _solution: Solution) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    fn progress(&mut self, _share: f64, _count: &BigUint, _best: Option<i128>) {}
+
+    fn save(&mut self, _snapshot: &Snapshot) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl Listener for () {}
+
+/// A compiled case with a goal.
+pub(crate) struct Run<'a> {
+    form: Form<'a>,
+    goal: Goal,
+    sense: Option<Sense>,
+    pub settings: Settings,
+    /// Whether an optimum's solution is shown, and so must be the same on every run.
+    pub witness: bool,
+}
+
+enum Form<'a> {
+    Board(&'a BoardCase, Box<Compiled>),
+    Cover(&'a Matrix, Option<&'a DlxFile>),
+}
+
+impl BoardCase {
+    pub fn explain_failure(&self, error: CompileError) -> Error {
+        match error {
+            CompileError::Stopped => Stopped.into(),
+            CompileError::TooLarge(why) => {
+                Error::new(ErrorKind::TooLarge, why).in_file(self.source.name())
+            }
+        }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Unsupported(why) => Self::new(ErrorKind::Unsupported, why),
+            Refusal::ForeignSnapshot(why) => Self::new(ErrorKind::Data, why),
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Refuses a goal that makes no sense here.
+    pub fn check(case: &Case, goal: Goal, settings: &Settings) -> Result<()> {
+        let is_split = settings.shard.is_some() || settings.save_every.is_some();
+        let why = match goal {
+            Goal::Distinct => return case.board_for("counting distinct solutions").map(|_| ()),
+            Goal::Optimum if case.sense().is_none() => "the problem has no objective to optimise",
+            Goal::Find(0) => "at least one solution must be asked for",
+            Goal::Find(_) | Goal::All if is_split => {
+                "shards and checkpoints are for counts and optima, not for lists of solutions"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(ErrorKind::Usage, why))
+    }
+
+    pub fn prepare(case: &'a Case, goal: Goal, settings: Settings) -> Result<Self> {
+        Self::check(case, goal, &settings)?;
+        settings.stop.check()?;
+        let form = match &*case.0 {
+            Subject::Board(board) => {
+                let wanted = Wanted {
+                    symmetries: settings.symmetry,
+                    equivalence: goal == Goal::Distinct,
+                };
+                let compiled = compile::compile(&board.problem, wanted, &settings.stop);
+                let compiled = compiled.map_err(|error| board.explain_failure(error))?;
+                Form::Board(board, Box::new(compiled))
+            }
+            Subject::Dlx(file) => Form::Cover(&file.matrix, Some(file)),
+            Subject::Built(matrix) => Form::Cover(matrix, None),
+        };
+        Ok(Self {
+            form,
+            goal,
+            sense: case.sense(),
+            settings,
+            witness: true,
+        })
+    }
+
+    pub fn matrix(&self) -> &Matrix {
+        match &self.form {
+            Form::Board(_, compiled) => &compiled.matrix,
+            Form::Cover(matrix, _) => matrix,
+        }
+    }
+
+    pub fn compiled(&self) -> Option<&Compiled> {
+        match &self.form {
+            Form::Board(_, compiled) => Some(compiled),
+            Form::Cover(..) => None,
+        }
+    }
+
+    fn engine_goal(&self) -> engine::Goal {
+        match self.goal {
+            Goal::Count => engine::Goal::Count,
+            Goal::Distinct => engine::Goal::Distinct,
+            Goal::Find(most) => engine::Goal::Find(most),
+            Goal::All => engine::Goal::All,
+            Goal::Optimum => engine::Goal::Optimum {
+                witness: self.witness,
+            },
+        }
+    }
+
+    pub fn plan(&self) -> Result<Outline> {
+        Ok(engine::explain(
+            self.matrix(),
+            self.engine_goal(),
+            &self.settings,
+        )?)
+    }
+
+    pub fn finish(&self, listener: &mut dyn Listener) -> Result<Answer> {
+        if let Some(why) = self.compiled().and_then(|c| c.impossible.as_ref()) {
+            return Ok(self.impossible(why));
+        }
+        let mut bridge = Bridge {
+            run: self,
+            listener,
+            listed: 0,
+            optimum: None,
+            fault: None,
+        };
+        let goal = self.engine_goal();
+        let outcome = engine::solve(self.matrix(), goal, &self.settings, &mut bridge)?;
+        match bridge.fault {
+            Some(fault) => Err(fault),
+            None => self.answer(outcome, bridge.listed),
+        }
+    }
+
+    fn impossible(&self, why: &str) -> Answer {
+        let mut answer = Answer::from(Tally::unknown(self.goal, self.sense));
+        answer.tally.complete = true;
+        answer.plan.action = "no search".to_owned();
+        answer.plan.reason = why.to_owned();
+        answer.impossible = Some(why.to_owned());
+        answer
+    }
+
+    fn answer(&self, outcome: Outcome, listed: u64) -> Result<Answer> {
+        let best = outcome
+            .best
+            .map(|best| self.checked(&best.options, Some(best.cost)));
+        let mut tally = Tally {
+            goal: self.goal,
+            sense: self.sense,
+            complete: outcome.complete,
+            sum: outcome.sum,
+            divisor: outcome.divisor.max(1),
+            cut: outcome.cut,
+            best: best.transpose()?,
+            bound: outcome.bound.and_then(|cost| self.value(cost)),
+            steps: outcome.steps,
+        };
+        if self.goal.lists() {
+            (tally.sum, tally.divisor) = (listed.into(), 1);
+        } else if self.goal == Goal::Optimum || (self.sense.is_some() && !tally.is_proved()) {
+            // Solutions as good as an unproved best may turn out not to be optimal.
+            tally.sum = BigUint::ZERO;
+        }
+        Ok(Answer {
+            tally,
+            plan: outcome.plan,
+            impossible: None,
+        })
+    }
+
+    fn value(&self, cost: Cost) -> Option<i128> {
+        self.sense.map(|sense| sense.orient(cost))
+    }
+
+    /// The options as a solution, if a checker that knows nothing of the search agrees.
+    fn checked(&self, options: &[OptionId], claimed: Option<Cost>) -> Result<Found> {
+        let value = self.value(claimed.unwrap_or_else(|| self.matrix().total_cost(options)));
+        let (shape, total) = match &self.form {
+            Form::Board(board, compiled) => {
+                let placed = options.iter().map(|&id| compiled.placements[id as usize]);
+                let placed: Vec<_> = placed.collect();
+                let total = problem::check(&board.problem, &placed).map_err(wrong_solution)?;
+                let position = Position {
+                    layout: board.layout(),
+                    pieces: placed.iter().map(|p| (p.cell, p.kind)).collect(),
+                };
+                (Shape::Board(position), total)
+            }
+            Form::Cover(matrix, _) if !matrix.is_solution(options) => {
+                return Err(wrong_solution("its options are no exact cover"));
+            }
+            Form::Cover(matrix, file) => {
+                let line = |id| file.map_or("", |file| file.option_line(id)).to_owned();
+                let lines = options.iter().map(|&id| (id, line(id))).collect();
+                (Shape::Cover(lines), matrix.total_cost(options))
+            }
+        };
+        match value {
+            Some(value) if value != total => {
+                Err(wrong_solution(format!("its value is {total}, not {value}")))
+            }
+            _ => Ok(Found { value, shape }),
+        }
+    }
+}
+
+fn wrong_solution(why: impl std::fmt::Display) -> Error {
+    let message = format!("the search gave a solution that fails the check: {why}");
+    Error::new(ErrorKind::Internal, message)
+        .with_note("this is a fault in qsolve, and not in the problem")
+}
+
+struct Bridge<'a> {
+    run: &'a Run<'a>,
+    listener: &'a mut dyn Listener,
+    listed: u64,
+    optimum: Option<Cost>,
+    fault: Option<Error>,
+}
+
+impl Observer for Bridge<'_> {
+    fn optimum(&mut self, cost: Cost) {
+        if let Some(value) = self.run.value(cost) {
+            self.optimum = Some(cost);
+            self.listener.optimum(value);
+        }
+    }
+
+    fn solution(&mut self, options: &[OptionId]) -> ControlFlow<()> {
+        match self.run.checked(options, self.optimum) {
+            Ok(found) => {
+                self.listed += 1;
+                self.listener.solution(Solution(found))
+            }
+            Err(fault) => {
+                self.fault = Some(fault);
+                ControlFlow::Break(())
+            }
+        }
+    }
+
+    fn progress(&mut self, progress: &Progress) {
+        let best = progress.best.and_then(|cost| self.run.value(cost));
+        self.listener
+            .progress(progress.share, &progress.count, best);
+    }
+
+    fn save(&mut self, snapshot: &Snapshot) -> ControlFlow<()> {
+        self.listener.save(snapshot)
+    }
+}

@@ -1,0 +1,66 @@
+//! The envelope of a stored file: one line of JSON with a format, a version and a checksum.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::fingerprint::Fingerprint;
+use crate::error::{Error, ErrorKind, Result};
+
+const VERSION: u32 = 1;
+
+/// A kind of stored file.
+pub(crate) struct Seal {
+    pub format: &'static str,
+    /// What messages call it.
+    pub noun: &'static str,
+}
+
+#[derive(Deserialize)]
+struct Head {
+    format: String,
+    version: u32,
+}
+
+#[derive(Deserialize)]
+struct Contents<'a> {
+    checksum: String,
+    #[serde(borrow)]
+    body: &'a RawValue,
+}
+
+impl Seal {
+    pub fn close(&self, body: &impl Serialize) -> String {
+        let body = serde_json::to_string(body).expect("bodies hold no maps, so any is valid JSON");
+        let (format, checksum) = (self.format, Fingerprint::of_text(&body));
+        format!(
+            r#"{{"format":"{format}","version":{VERSION},"checksum":"{checksum}","body":{body}}}"#
+        )
+    }
+
+    pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T> {
+        let noun = self.noun;
+        let refuse = |message| Error::new(ErrorKind::Data, message);
+        let head = serde_json::from_slice::<Head>(bytes);
+        let head = head.map_err(|_| refuse(format!("this is not a {noun}, or it is damaged")))?;
+        if head.format != self.format {
+            return Err(refuse(format!("this is not a {noun}")));
+        }
+        if head.version != VERSION {
+            let message = format!("this {noun} has version {}, which is unknown", head.version);
+            return Err(refuse(message).with_hint("a later release of qsolve may read it"));
+        }
+        let contents: Contents = serde_json::from_slice(bytes).map_err(|e| self.damaged(e))?;
+        if contents.checksum != Fingerprint::of_text(contents.body.get()) {
+            return Err(self.damaged("its checksum does not match"));
+        }
+        serde_json::from_str(contents.body.get()).map_err(|cause| self.damaged(cause))
+    }
+
+    pub fn damaged(&self, why: impl std::fmt::Display) -> Error {
+        Error::new(
+            ErrorKind::Data,
+            format!("this {} is damaged: {why}", self.noun),
+        )
+    }
+}

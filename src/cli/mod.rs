@@ -1,0 +1,58 @@
+//! The `qsolve` command.
+
+mod args;
+mod checkpoint;
+mod console;
+mod jobs;
+mod merge;
+mod progress;
+mod relay;
+mod solve;
+mod values;
+mod watchdog;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{ErrorKind, Result};
+use args::{Arguments, Command};
+use console::Console;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Answered = 0,
+    Failed = 1,
+    BadUsage = 2,
+    Stopped = 3,
+    Interrupted = 130,
+}
+
+/// Runs the command on the process's arguments. It is public for the binary's sake alone.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::new();
+    let ended = run(arguments, &console);
+    let status = match console.close() {
+        Ok(true) => ended,
+        // Whoever closed the pipe has read all that they want.
+        Ok(false) => Ok(Status::Answered),
+        Err(error) => Err(error),
+    };
+    let status = status.unwrap_or_else(|error| {
+        console.say(&error.render(console.colours_messages()));
+        match error.kind() {
+            ErrorKind::Usage | ErrorKind::Unsupported => Status::BadUsage,
+            ErrorKind::Stopped => Status::Stopped,
+            _ => Status::Failed,
+        }
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+    match arguments.command {
+        None => solve::run(&arguments.solve, console),
+        Some(Command::Merge(arguments)) => merge::run(&arguments, console),
+    }
+}

@@ -1,0 +1,136 @@
+//! The threads that keep a run responsive: signals, the time limit, and flushing.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::Status;
+use super::console::Console;
+use crate::error::{Error, ErrorKind, Result};
+use crate::stop::Stop;
+
+const TICK: Duration = Duration::from_millis(20);
+/// How many ticks work has to notice a stop by itself.
+const GRACE: u32 = 8;
+const FLUSH_EVERY: Duration = Duration::from_millis(50);
+
+/// Gives what to print if the process ends here.
+type Farewell = Box<dyn FnOnce() -> String + Send>;
+
+#[derive(Clone)]
+pub(super) struct Watchdog {
+    pub stop: Stop,
+    interrupted: Arc<AtomicBool>,
+    farewell: Arc<Mutex<Option<Farewell>>>,
+    console: Console,
+}
+
+impl Watchdog {
+    pub fn start(time_limit: Option<Duration>, console: &Console) -> Result<Self> {
+        let watchdog = Self {
+            stop: time_limit.map_or_else(Stop::new, |limit| Stop::new().after(limit)),
+            interrupted: Arc::default(),
+            farewell: Arc::default(),
+            console: console.clone(),
+        };
+        watchdog.launch().map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("cannot watch for signals: {cause}"))
+        })?;
+        Ok(watchdog)
+    }
+
+    /// SIGHUP is left alone, so that `nohup` works.
+    fn launch(&self) -> std::io::Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&self.interrupted))?;
+        }
+        // With this caught, a limit on file size is a failed write and not a death.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+        // Flushing can wait on a reader for ever, so it needs a thread of its own.
+        for duty in [Self::watch, Self::flush] {
+            let watchdog = self.clone();
+            thread::Builder::new()
+                .stack_size(256 << 10)
+                .spawn(move || duty(&watchdog))?;
+        }
+        Ok(())
+    }
+
+    fn flush(&self) {
+        loop {
+            thread::sleep(FLUSH_EVERY);
+            if self.console.flush().is_break() {
+                return self.stop.raise();
+            }
+        }
+    }
+
+    fn watch(&self) {
+        while !self.is_interrupted() && !self.stop.is_due() {
+            thread::sleep(TICK);
+        }
+        self.stop.raise();
+        let mut stuck = 0;
+        for waited in 0.. {
+            thread::sleep(TICK);
+            stuck = if self.console.is_busy() { stuck + 1 } else { 0 };
+            if stuck > GRACE && self.is_interrupted() {
+                std::process::exit(self.status() as i32);
+            }
+            if waited >= GRACE && stuck == 0 {
+                self.abandon();
+            }
+        }
+    }
+
+    /// Holds the lock to the end, so that the work cannot return and print as well.
+    fn abandon(&self) {
+        let mut farewell = self.farewell();
+        if let Some(farewell) = farewell.take() {
+            self.console.print(&farewell());
+            self.console.note(self.reason());
+            std::process::exit(self.status() as i32);
+        }
+    }
+
+    fn farewell(&self) -> MutexGuard<'_, Option<Farewell>> {
+        self.farewell.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Does work that may not notice a stop, such as waiting for input. If it overstays one, the
+    /// process prints `farewell` and ends.
+    pub fn abandoning<T>(
+        &self,
+        farewell: impl FnOnce() -> String + Send + 'static,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        *self.farewell() = Some(Box::new(farewell));
+        let result = work();
+        *self.farewell() = None;
+        result
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Of a run that was stopped.
+    pub fn status(&self) -> Status {
+        if self.is_interrupted() {
+            Status::Interrupted
+        } else {
+            Status::Stopped
+        }
+    }
+
+    pub fn reason(&self) -> &'static str {
+        match self.is_interrupted() {
+            true => "interrupted, so the answer is not complete",
+            false => "stopped by the time limit, so the answer is not complete",
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! One JSON object a line. Solutions stream, so the status comes after them.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::Report;
+use crate::api::{Found, Goal, Label, PlacedPiece, Shape, Tally};
+use crate::error::Result;
+
+#[derive(Default)]
+pub(super) struct Json {
+    /// Whether the current case's object and list are open.
+    streaming: bool,
+}
+
+#[derive(Serialize)]
+struct Piece<'a> {
+    row: u32,
+    col: u32,
+    piece: &'a str,
+    colour: serde_json::Value,
+}
+
+#[derive(Serialize)]
+struct Choice<'a> {
+    /// From 1.
+    option: u64,
+    line: &'a str,
+}
+
+fn piece(placed: PlacedPiece<'_>) -> Piece<'_> {
+    Piece {
+        row: placed.row,
+        col: placed.col,
+        piece: placed.piece,
+        colour: placed
+            .colour_name
+            .map_or(json!(placed.colour), |name| json!(name)),
+    }
+}
+
+fn encode(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("names, numbers and lists are all valid JSON")
+}
+
+fn solution(found: &Found) -> String {
+    match &found.shape {
+        Shape::Board(position) => encode(&position.placed().map(piece).collect::<Vec<_>>()),
+        Shape::Cover(options) => {
+            let choices = options.iter().map(|(id, line)| Choice {
+                option: u64::from(*id) + 1,
+                line,
+            });
+            encode(&choices.collect::<Vec<_>>())
+        }
+    }
+}
+
+fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
+    let status = if tally.complete {
+        "complete"
+    } else {
+        "stopped"
+    };
+    let mut fields = vec![("status", encode(&status))];
+    if !label.parameters.is_empty() {
+        let parameters = label.parameters.iter();
+        let pairs = parameters.map(|(name, value)| format!("{}:{value}", encode(name)));
+        let pairs: Vec<_> = pairs.collect();
+        fields.push(("parameters", format!("{{{}}}", pairs.join(","))));
+    }
+    if tally.sense.is_some() {
+        fields.push(("value", encode(&tally.value())));
+        if !tally.complete {
+            fields.push(("proved_optimal", encode(&tally.is_proved())));
+            fields.push(("bound", encode(&tally.bound)));
+        }
+    }
+    if tally.goal.counts() {
+        fields.push(("count", encode(&tally.count().to_string())));
+        if !tally.complete {
+            fields.push(("count_is_lower_bound", encode(&true)));
+        }
+    }
+    fields
+}
+
+impl Report for Json {
+    fn solution(&mut self, found: &Found, out: &mut String) -> Result<()> {
+        out.push_str(if self.streaming {
+            ","
+        } else {
+            r#"{"solutions":["#
+        });
+        out.push_str(&solution(found));
+        self.streaming = true;
+        Ok(())
+    }
+
+    fn end(&mut self, label: &Label, tally: &Tally, out: &mut String) -> Result<()> {
+        let mut fields = fields(label, tally);
+        if std::mem::take(&mut self.streaming) {
+            out.push_str("],");
+        } else {
+            out.push('{');
+            if !tally.goal.counts() {
+                let is_shown = tally.goal == Goal::Optimum || !tally.complete;
+                let best = tally.best.as_ref().filter(|_| is_shown).map(solution);
+                fields.push(("solutions", format!("[{}]", best.unwrap_or_default())));
+            }
+        }
+        let fields = fields
+            .iter()
+            .map(|(key, value)| format!(r#""{key}":{value}"#));
+        out.push_str(&fields.collect::<Vec<_>>().join(","));
+        out.push_str("}\n");
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! All the solutions of a run as one SVG picture.
+
+use super::{Report, svg, words};
+use crate::api::{Found, Goal, Label, Position, Shape, Tally};
+use crate::error::{Error, ErrorKind, Result};
+
+/// A picture states its size first, so its boards wait in memory.
+const MOST_BOARDS: usize = 2000;
+const REMARK_HEIGHT: u32 = 24;
+/// Enough for a character of a caption.
+const LETTER_WIDTH: u32 = 8;
+
+#[derive(Default)]
+pub(super) struct Sheet {
+    /// Each with its caption.
+    boards: Vec<(Position, String)>,
+    /// What no board shows: that a case has no solution, or was stopped.
+    remarks: Vec<String>,
+    label: Label,
+    listed: u64,
+}
+
+impl Sheet {
+    fn add(&mut self, found: &Found, caption: &str) -> Result<()> {
+        if self.boards.len() == MOST_BOARDS {
+            let message = format!("a picture holds at most {MOST_BOARDS} boards");
+            return Err(Error::new(ErrorKind::Unsupported, message)
+                .with_hint("draw fewer with `--find=100`, or list them in another format"));
+        }
+        if let Shape::Board(position) = &found.shape {
+            self.boards.push((position.clone(), self.label.on(caption)));
+        }
+        Ok(())
+    }
+
+    /// The room that each board gets.
+    fn tile(&self) -> (u32, u32) {
+        let sizes = self.boards.iter().map(|(position, caption)| {
+            let (width, height) = svg::size(&position.layout);
+            (width.max(text_width(caption)), height)
+        });
+        sizes.fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)))
+    }
+}
+
+fn text_width(text: &str) -> u32 {
+    text.len() as u32 * LETTER_WIDTH + 2 * svg::MARGIN
+}
+
+impl Report for Sheet {
+    fn begin(&mut self, label: &Label, _goal: Goal, _out: &mut String) {
+        (self.label, self.listed) = (label.clone(), 0);
+    }
+
+    fn solution(&mut self, found: &Found, _out: &mut String) -> Result<()> {
+        self.listed += 1;
+        let value = found.value.map(|value| format!(", value {value}"));
+        self.add(
+            found,
+            &format!("solution {}{}", self.listed, value.unwrap_or_default()),
+        )
+    }
+
+    fn end(&mut self, label: &Label, tally: &Tally, _out: &mut String) -> Result<()> {
+        let answer = words::answer(tally);
+        match &tally.best {
+            Some(best) if tally.goal == Goal::Optimum => {
+                self.add(best, &format!("optimum {answer}"))?
+            }
+            _ if !tally.complete => self.remarks.push(label.on(&format!("stopped; {answer}"))),
+            _ if self.listed == 0 => self
+                .remarks
+                .push(label.on(&words::summary(tally).to_lowercase())),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut String) {
+        let count = self.boards.len() as u32;
+        let across = (1..=count).find(|n| n * n >= count).unwrap_or(1);
+        let (tile_width, tile_height) = self.tile();
+        let boards_height = count.div_ceil(across) * tile_height;
+        let remarks = self.remarks.iter().map(|remark| text_width(remark));
+        let width = remarks.fold(across * tile_width, u32::max);
+        let height = boards_height + self.remarks.len() as u32 * REMARK_HEIGHT + svg::MARGIN / 2;
+
+        svg::open(width.max(1), height, out);
+        for (index, (position, caption)) in (0..).zip(&self.boards) {
+            let corner = (index % across * tile_width, index / across * tile_height);
+            svg::board(position, caption, corner, out);
+        }
+        for (line, remark) in (1..).zip(&self.remarks) {
+            svg::caption(
+                remark,
+                (svg::MARGIN, boards_height + line * REMARK_HEIGHT),
+                out,
+            );
+        }
+        out.push_str("</svg>\n");
+    }
+}

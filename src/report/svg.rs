@@ -1,0 +1,153 @@
+//! A board in SVG.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{board, palette, symbols};
+use crate::api::{BLOCKED, Layout, Position, WALL};
+use crate::error::escape_controls;
+
+const CELL: u32 = 40;
+pub(super) const MARGIN: u32 = 30;
+const INK: &str = "#1c1c1c";
+
+pub(super) fn size(layout: &Layout) -> (u32, u32) {
+    (
+        layout.cols * CELL + 2 * MARGIN,
+        layout.rows * CELL + 2 * MARGIN,
+    )
+}
+
+fn escape(text: &str) -> String {
+    let text = escape_controls(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+}
+
+pub(super) fn open(width: u32, height: u32, out: &mut String) {
+    let pair = 2 * CELL;
+    out.push_str(&format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Segoe UI Symbol, sans-serif">
+<defs><pattern id="squares" width="{pair}" height="{pair}" patternUnits="userSpaceOnUse"><path d="M0 0h{pair}v{pair}H0z" fill="#f0d9b5"/><path d="M{CELL} 0h{CELL}v{CELL}H0v{CELL}h{CELL}z" fill="#cfa77d"/></pattern></defs>
+<rect width="{width}" height="{height}" fill="#ffffff"/>
+"##
+    ));
+}
+
+pub(super) fn caption(text: &str, (x, y): (u32, u32), out: &mut String) {
+    let text = escape(text);
+    out.push_str(&format!(
+        "<text x=\"{x}\" y=\"{y}\" font-size=\"13\">{text}</text>\n"
+    ));
+}
+
+pub(super) fn board(position: &Position, title: &str, (x, y): (u32, u32), out: &mut String) {
+    let layout = &*position.layout;
+    let (width, height) = (layout.cols * CELL, layout.rows * CELL);
+    let (x, y) = (x + MARGIN, y + MARGIN);
+    caption(title, (x, y - 8), out);
+    out.push_str(&format!(
+        "<g transform=\"translate({x} {y})\" text-anchor=\"middle\">\n\
+         <rect width=\"{width}\" height=\"{height}\" fill=\"url(#squares)\"/>\n"
+    ));
+    (0..layout.terrain.len()).for_each(|cell| ground(layout, cell, out));
+    borders(layout, out);
+    coordinates(layout, out);
+    pieces(position, out);
+    weights(layout, out);
+    out.push_str("</g>\n");
+}
+
+fn corner(layout: &Layout, cell: usize) -> (u32, u32) {
+    let (row, col) = layout.position(cell as u32);
+    (col * CELL, row * CELL)
+}
+
+fn ground(layout: &Layout, cell: usize, out: &mut String) {
+    let (x, y) = corner(layout, cell);
+    let terrain = layout.terrain_at(cell);
+    let fill = match (terrain, layout.regions.get(cell)) {
+        (WALL, _) => "#3a3a3a",
+        (BLOCKED, _) => "#c9c9c9",
+        (_, Some(&Some(region))) => palette::region(region).css,
+        _ => return,
+    };
+    out.push_str(&format!(
+        "<rect x=\"{x}\" y=\"{y}\" width=\"{CELL}\" height=\"{CELL}\" fill=\"{fill}\" stroke=\"#999999\" stroke-width=\"0.5\"/>\n"
+    ));
+    if terrain == BLOCKED {
+        let (x, y, arm) = (x + CELL / 4, y + CELL / 4, CELL / 2);
+        out.push_str(&format!(
+            "<path d=\"M{x} {y}l{arm} {arm}m0 -{arm}l-{arm} {arm}\" stroke=\"#666666\" stroke-width=\"2\"/>\n"
+        ));
+    }
+}
+
+/// Round the board and between regions, whose paints may repeat.
+fn borders(layout: &Layout, out: &mut String) {
+    let (width, height) = (layout.cols * CELL, layout.rows * CELL);
+    let mut path = format!("M0 0h{width}v{height}H0z");
+    for (cell, region) in layout.regions.iter().enumerate() {
+        let (x, y) = corner(layout, cell);
+        if x > 0 && layout.regions[cell - 1] != *region {
+            path.push_str(&format!("M{x} {y}v{CELL}"));
+        }
+        if y > 0 && layout.regions[cell - layout.cols as usize] != *region {
+            path.push_str(&format!("M{x} {y}h{CELL}"));
+        }
+    }
+    out.push_str(&format!(
+        "<path d=\"{path}\" fill=\"none\" stroke=\"{INK}\" stroke-width=\"2\" stroke-linecap=\"square\"/>\n"
+    ));
+}
+
+fn coordinates(layout: &Layout, out: &mut String) {
+    let (ranks, files) = board::labels(layout);
+    out.push_str("<g font-size=\"11\" fill=\"#666666\">");
+    for (row, rank) in (0..).zip(ranks) {
+        let y = row * CELL + CELL / 2 + 4;
+        out.push_str(&format!("<text x=\"-14\" y=\"{y}\">{rank}</text>"));
+    }
+    for (col, file) in (0..).zip(files) {
+        let (x, y) = (col * CELL + CELL / 2, layout.rows * CELL + 15);
+        out.push_str(&format!("<text x=\"{x}\" y=\"{y}\">{file}</text>"));
+    }
+    out.push_str("</g>\n");
+}
+
+/// Each is a disc in its colour's paint, a little low where a weight needs the corner.
+fn pieces(position: &Position, out: &mut String) {
+    let layout = &*position.layout;
+    let (symbols, paints) = (symbols::pictorial(layout, true), palette::kinds(layout));
+    let (radius, drop) = if layout.weights.is_empty() {
+        (16, 0)
+    } else {
+        (13, 5)
+    };
+    for &(cell, kind) in &position.pieces {
+        let (x, y) = corner(layout, cell as usize);
+        let (x, y) = (x + CELL / 2, y + CELL / 2 + drop);
+        let (symbol, paint) = (&symbols[kind as usize], paints[kind as usize]);
+        let size = 3 * radius / (symbol.width() as u32 + 1).max(2);
+        let (fill, ink) = (paint.css, if paint.light { INK } else { "#ffffff" });
+        let name = escape(&layout.describe(layout.kinds[kind as usize]));
+        let (symbol, baseline) = (escape(symbol), y + size / 3);
+        out.push_str(&format!(
+            "<g><title>{name}</title><circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" stroke=\"{INK}\"/>\
+             <text x=\"{x}\" y=\"{baseline}\" font-size=\"{size}\" fill=\"{ink}\">{symbol}</text></g>\n"
+        ));
+    }
+}
+
+fn weights(layout: &Layout, out: &mut String) {
+    for (cell, weight) in layout.weights.iter().enumerate() {
+        let Some(weight) = weight.map(|weight| weight.to_string()) else {
+            continue;
+        };
+        let (x, y) = corner(layout, cell);
+        let (x, y, size) = (x + 3, y + 11, (54 / weight.len()).min(10));
+        out.push_str(&format!(
+            "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" text-anchor=\"start\">{weight}</text>\n"
+        ));
+    }
+}

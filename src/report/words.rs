@@ -1,0 +1,120 @@
+//! Answers, plans and quantities in words.
+
+use std::time::Duration;
+
+use crate::api::{Goal, Sense, Tally};
+use crate::engine::Outline;
+
+/// The answer on one line. Only a whole answer is a bare number.
+pub(crate) fn answer(tally: &Tally) -> String {
+    match (tally.goal, tally.complete) {
+        (Goal::Optimum, true) => tally.value().map_or("none".to_owned(), |v| v.to_string()),
+        (Goal::Optimum, false) => unfinished_optimum(tally),
+        (_, true) => tally.count().to_string(),
+        (_, false) if tally.sense.is_some() && !tally.is_proved() => {
+            format!("at least 0 (the optimum is {})", unfinished_optimum(tally))
+        }
+        (_, false) => format!("at least {}", tally.count()),
+    }
+}
+
+fn unfinished_optimum(tally: &Tally) -> String {
+    let (reached, limit) = match tally.sense {
+        Some(Sense::Minimize) => ("at most", "at least"),
+        _ => ("at least", "at most"),
+    };
+    match (tally.value(), tally.bound) {
+        (Some(value), Some(bound)) if value == bound => {
+            format!("{reached} {value} and {limit} {bound}")
+        }
+        (Some(value), Some(bound)) => {
+            format!("{reached} {value} and {limit} {bound}, not proved optimal")
+        }
+        (Some(value), None) => format!("{reached} {value}, not proved optimal"),
+        (None, Some(bound)) => format!("unknown, but {limit} {bound}"),
+        (None, None) => "unknown".to_owned(),
+    }
+}
+
+/// A whole answer as a phrase, such as "92 solutions".
+pub(crate) fn summary(tally: &Tally) -> String {
+    let count = tally.count();
+    let kind = match (tally.goal, tally.sense) {
+        (Goal::Distinct, Some(_)) => "distinct optimal ",
+        (Goal::Distinct, None) => "distinct ",
+        (_, Some(_)) => "optimal ",
+        (_, None) => "",
+    };
+    let noun = if count == 1u8.into() {
+        "solution"
+    } else {
+        "solutions"
+    };
+    let counted = format!("{} {kind}{noun}", grouped(&count));
+    match (tally.goal, tally.value()) {
+        (Goal::Optimum, Some(value)) => format!("Optimum {value}, proved"),
+        _ if count == 0u8.into() => "No solution".to_owned(),
+        (Goal::Find(most), _) if count < most.into() => format!("{counted}, and no other,"),
+        (Goal::Find(_), _) => format!("Found {counted}"),
+        _ => counted,
+    }
+}
+
+/// A whole number with commas between its thousands.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for gap in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(gap, ',');
+    }
+    digits
+}
+
+pub(crate) fn duration(time: Duration) -> String {
+    let seconds = time.as_secs();
+    match seconds {
+        0 => format!("{:.1} ms", time.as_secs_f64() * 1e3),
+        1..60 => format!("{:.2} s", time.as_secs_f64()),
+        60..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        _ => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
+    }
+}
+
+/// An estimate, to no more digits than it deserves.
+pub(crate) fn roughly(number: f64) -> String {
+    let rounded = format!("{number:.1e}");
+    match rounded.parse::<f64>() {
+        Ok(small) if small < 1e12 => grouped(small.round() as u64),
+        _ => rounded,
+    }
+}
+
+/// The plan as an indented tree.
+pub(crate) fn plan(outline: &Outline, depth: usize, out: &mut String) {
+    out.push_str(&format!("{}{}", "  ".repeat(depth), outline.action));
+    if !outline.reason.is_empty() {
+        out.push_str(&format!(": {}", outline.reason));
+    }
+    out.push('\n');
+    for part in &outline.parts {
+        plan(part, depth + 1, out);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_easy_to_read() {
+        assert_eq!(
+            [0, 999, 1000, 14772512].map(grouped),
+            ["0", "999", "1,000", "14,772,512"]
+        );
+        assert_eq!(
+            [3.2, 41_234_567.0, 2.26e20].map(roughly),
+            ["3", "41,000,000", "2.3e20"]
+        );
+        let times = [12, 1500, 61_000, 7_380_000].map(|ms| duration(Duration::from_millis(ms)));
+        assert_eq!(times, ["12.0 ms", "1.50 s", "1 min 1 s", "2 h 3 min"]);
+    }
+}

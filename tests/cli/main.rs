@@ -1,0 +1,4 @@
+//! End-to-end tests of the `qsolve` binary.
+
+mod command;
+mod support;
