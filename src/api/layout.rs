@@ -10,7 +10,7 @@ pub(crate) const OPEN: char = '.';
 pub(crate) const BLOCKED: char = 'x';
 pub(crate) const WALL: char = '#';
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Layout {
     pub rows: u32,
     pub cols: u32,

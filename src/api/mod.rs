@@ -22,7 +22,7 @@ pub use shard::ShardResult;
 pub use solution::{PlacedPiece, Solution};
 
 pub(crate) use answer::{Sense, Tally, decimal};
-pub(crate) use case::Subject;
+pub(crate) use case::{BoardCase, Subject};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use layout::{BLOCKED, Colour, Kind, Layout, OPEN, PieceName, WALL};
 pub(crate) use run::{Listener, Run};

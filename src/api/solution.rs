@@ -73,11 +73,6 @@ impl Solution {
 }
 
 impl Position {
-    pub fn empty(layout: Arc<Layout>) -> Self {
-        let pieces = Vec::new();
-        Self { layout, pieces }
-    }
-
     pub fn placed(&self) -> impl Iterator<Item = PlacedPiece<'_>> {
         self.pieces.iter().map(|&(cell, kind)| {
             let (row, col) = self.layout.position(cell);

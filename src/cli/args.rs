@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::console::Console;
-use super::merge;
 use super::values::{self, Define};
+use super::{compare, explain, export, merge, pieces, verify};
 use crate::api::{Goal, Options};
 use crate::engine::{Shard, Strategy};
 use crate::report::{Format, Presentation};
@@ -51,8 +51,29 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// List the pieces, or draw what one attacks
+    Pieces(pieces::PiecesArgs),
+    /// Show how a problem is understood, and the plan for solving it
+    Explain(explain::ExplainArgs),
+    /// Run every strategy, and check that they agree
+    Compare(compare::CompareArgs),
+    /// Check a solution, and name the rule that it breaks
+    Verify(verify::VerifyArgs),
+    /// Write the exact-cover matrix or the attack graph
+    Export(export::ExportArgs),
     /// Add up the results of --shard runs, and print the whole answer
     Merge(merge::MergeArgs),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man {
+        /// Write it and the subcommands' pages into this folder instead
+        #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+        into: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -85,6 +106,16 @@ pub(super) struct ProblemArgs {
     /// Replace the value of a `let`, or run through a range such as n=1..12
     #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = values::define)]
     pub defines: Vec<Define>,
+}
+
+/// One case, for a tool.
+#[derive(Args)]
+pub(super) struct CaseArgs {
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    /// Which case of the data to take, from 1
+    #[arg(long = "case", value_name = "N", value_parser = values::positive::<usize>)]
+    pub number: Option<usize>,
 }
 
 #[derive(Args)]

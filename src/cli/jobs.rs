@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::args::ProblemArgs;
+use super::args::{CaseArgs, ProblemArgs};
 use super::console::Console;
 use super::values::Define;
 use crate::api::{Case, Cases, Label, Model};
 use crate::error::{Error, ErrorKind, Result};
+use crate::problem::counted;
 use crate::source::Source;
 use crate::stop::Stop;
 
@@ -110,6 +111,38 @@ impl ProblemArgs {
             console.note("reading the data from the keyboard; end it with Ctrl-D");
         }
         model.data(read_source(path)?)
+    }
+}
+
+impl CaseArgs {
+    pub fn cases(&self, input_is_free: bool, console: &Console) -> Result<Cases> {
+        if !self.problem.ranges().is_empty() {
+            let message = "this tool takes one value for each `-D`, and no range";
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+        let model = self.problem.parse(console)?;
+        self.problem.feed(model, input_is_free, console)?.cases()
+    }
+
+    pub fn choose(&self, cases: &Cases, console: &Console) -> Result<Case> {
+        let (number, total) = (self.number.unwrap_or(1), cases.total());
+        if number > total {
+            let message = format!(
+                "there is no case {number}; the data holds {}",
+                counted(total as u64, "case")
+            );
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+        if self.number.is_none() && total > 1 {
+            console.note(&format!(
+                "this is case 1 of {total}; `--case N` takes another"
+            ));
+        }
+        cases.get(number - 1)
+    }
+
+    pub fn load(&self, console: &Console) -> Result<Case> {
+        self.choose(&self.cases(true, console)?, console)
     }
 }
 

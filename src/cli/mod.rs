@@ -2,13 +2,19 @@
 
 mod args;
 mod checkpoint;
+mod compare;
 mod console;
+mod explain;
+mod export;
+mod help;
 mod jobs;
 mod merge;
+mod pieces;
 mod progress;
 mod relay;
 mod solve;
 mod values;
+mod verify;
 mod watchdog;
 
 use std::process::ExitCode;
@@ -53,6 +59,13 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments, console: &Console) -> Result<Status> {
     match arguments.command {
         None => solve::run(&arguments.solve, console),
+        Some(Command::Pieces(arguments)) => pieces::run(&arguments, console),
+        Some(Command::Explain(arguments)) => explain::run(&arguments, console),
+        Some(Command::Compare(arguments)) => compare::run(&arguments, console),
+        Some(Command::Verify(arguments)) => verify::run(&arguments, console),
+        Some(Command::Export(arguments)) => export::run(&arguments, console),
         Some(Command::Merge(arguments)) => merge::run(&arguments, console),
+        Some(Command::Completions { shell }) => Ok(help::completions(shell, console)),
+        Some(Command::Man { into }) => help::man(into.as_deref(), console),
     }
 }

@@ -151,7 +151,9 @@ fn lack_of_lines(board: &Board, origin: Origin, need: u64, usable: u64) -> Strin
     let is_blocked = |line: &u32| !(0..length).any(|at| is_open(line * across + at * along));
     let blocked: Vec<_> = (0..lines).filter(is_blocked).collect();
     match blocked[..] {
-        [line] if need == u64::from(lines) => format!(", but {name} {} is wholly blocked", line + 1),
+        [line] if need == u64::from(lines) => {
+            format!(", but {name} {} is wholly blocked", line + 1)
+        }
         _ => format!(", but only {usable} can be used"),
     }
 }

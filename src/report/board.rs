@@ -58,10 +58,7 @@ impl Artist {
             Look::Plain => symbols::plain(layout),
             Look::Terminal | Look::Coloured => symbols::pictorial(layout, look == Look::Coloured),
         };
-        Self::with_symbols(layout, look, symbols)
-    }
 
-    pub fn with_symbols(layout: &Arc<Layout>, look: Look, symbols: Vec<String>) -> Self {
         Self {
             layout: Arc::clone(layout),
             look,

@@ -1,13 +1,18 @@
 //! Answers as text, JSON and pictures. It fills strings, and leaves printing to the command.
 
 mod board;
+pub(crate) mod explanation;
 mod json;
+pub(crate) mod knuth;
 mod palette;
+pub(crate) mod reading;
 mod sheet;
 mod svg;
 mod symbols;
 mod text;
 pub(crate) mod words;
+
+pub(crate) use board::Artist;
 
 use anstyle::Style;
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::api::{Goal, Sense, Tally};
 use crate::engine::Outline;
 
@@ -86,6 +88,30 @@ pub(crate) fn roughly(number: f64) -> String {
         Ok(small) if small < 1e12 => grouped(small.round() as u64),
         _ => rounded,
     }
+}
+
+/// Rows in aligned columns, of which those in `right` align to the right.
+pub(crate) fn table(rows: &[Vec<String>], right: &[usize]) -> String {
+    let columns = rows.first().map_or(0, Vec::len);
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].width())
+            .fold(0, usize::max)
+    };
+    let widths: Vec<_> = (0..columns).map(width).collect();
+    let aligned = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - cell.width());
+        if right.contains(&column) {
+            padding + cell
+        } else {
+            cell.clone() + &padding
+        }
+    };
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row.iter().enumerate().map(aligned).collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
 }
 
 /// The plan as an indented tree.

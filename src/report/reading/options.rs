@@ -1,0 +1,70 @@
+//! The options of a `.dlx` file, as their own lines or JSON.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::{Claim, Notation, misread, squeezed};
+use crate::error::Result;
+use crate::matrix::OptionId;
+use crate::matrix::dlx::DlxFile;
+use crate::source::Source;
+
+pub(crate) struct CoverNotation<'a> {
+    file: &'a DlxFile,
+    /// The options that have each line.
+    options: HashMap<String, Vec<OptionId>>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct JsonOption {
+    option: usize,
+}
+
+impl<'a> CoverNotation<'a> {
+    pub fn new(file: &'a DlxFile) -> Self {
+        let mut options: HashMap<_, Vec<_>> = HashMap::new();
+        for option in file.matrix.option_ids() {
+            options
+                .entry(squeezed(file.option_line(option)))
+                .or_default()
+                .push(option);
+        }
+        Self { file, options }
+    }
+}
+
+impl Notation for CoverNotation<'_> {
+    type Part = OptionId;
+    type Json = JsonOption;
+
+    fn decode(&self, JsonOption { option }: JsonOption) -> Result<OptionId, String> {
+        match (1..=self.file.matrix.option_count()).contains(&option) {
+            true => Ok(option as OptionId - 1),
+            false => Err(format!("the problem has no option {option}")),
+        }
+    }
+
+    fn paragraph(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<OptionId>>> {
+        let value = lines[0]
+            .parse()
+            .ok()
+            .filter(|_| self.file.matrix.costs.is_some());
+        let mut used: HashMap<_, usize> = HashMap::new();
+        let mut chosen = Vec::new();
+        for line in &lines[usize::from(value.is_some())..] {
+            let equals = self.options.get(&squeezed(line));
+            let equals =
+                equals.ok_or_else(|| misread(source, line, "the problem has no such option"))?;
+            let used = used.entry(equals[0]).or_default();
+            chosen.push(equals[(*used).min(equals.len() - 1)]);
+            *used += 1;
+        }
+        let span = source.span_of(lines[0]);
+        Ok(vec![Claim {
+            chosen,
+            value,
+            span,
+        }])
+    }
+}
