@@ -1,0 +1,83 @@
+/* The baseline: n queens row by row, with a mask for the columns and one for each diagonal.
+ *
+ * Standard input holds n and then n x n of 1 (free) and 0 (a hole). The argument says what to count:
+ *   mirror  one colour on a board without holes, searching half of the first row
+ *   holes   one colour
+ *   twice   two colours, of which each attacks only its own
+ */
+#include <stdio.h>
+#include <string.h>
+
+enum { LARGEST = 31 };
+typedef unsigned long long Count;
+
+static int n;
+static unsigned everywhere, free_cells[LARGEST];
+
+static Count count_open(unsigned taken, unsigned falling, unsigned rising) {
+    if (taken == everywhere) return 1;
+    Count ways = 0;
+    for (unsigned rest = everywhere & ~(taken | falling | rising); rest; rest &= rest - 1) {
+        unsigned queen = rest & -rest;
+        ways += count_open(taken | queen, (falling | queen) << 1, (rising | queen) >> 1);
+    }
+    return ways;
+}
+
+static Count count_mirrored(void) {
+    Count ways = 0;
+    for (int col = 0; 2 * col < n; col++) {
+        unsigned queen = 1u << col;
+        ways += (2 * col + 1 == n ? 1 : 2) * count_open(queen, queen << 1, queen >> 1);
+    }
+    return ways;
+}
+
+static Count count_holes(int row, unsigned taken, unsigned falling, unsigned rising) {
+    if (row == n) return 1;
+    Count ways = 0;
+    for (unsigned rest = free_cells[row] & ~(taken | falling | rising); rest; rest &= rest - 1) {
+        unsigned queen = rest & -rest;
+        ways += count_holes(row + 1, taken | queen, (falling | queen) << 1, (rising | queen) >> 1);
+    }
+    return ways;
+}
+
+/* The first colour's queens become holes for the second. */
+static Count count_twice(int row, unsigned taken, unsigned falling, unsigned rising) {
+    if (row == n) return count_holes(0, 0, 0, 0);
+    Count ways = 0;
+    for (unsigned rest = free_cells[row] & ~(taken | falling | rising); rest; rest &= rest - 1) {
+        unsigned queen = rest & -rest;
+        free_cells[row] ^= queen;
+        ways += count_twice(row + 1, taken | queen, (falling | queen) << 1, (rising | queen) >> 1);
+        free_cells[row] ^= queen;
+    }
+    return ways;
+}
+
+static int read_board(void) {
+    if (scanf("%d", &n) != 1 || n < 1 || n > LARGEST) return 0;
+    everywhere = (1u << n) - 1;
+    for (int cell = 0; cell < n * n; cell++) {
+        unsigned is_free;
+        if (scanf("%u", &is_free) != 1 || is_free > 1) return 0;
+        free_cells[cell / n] |= is_free << cell % n;
+    }
+    return 1;
+}
+
+int main(int argc, char **argv) {
+    const char *mode = argc == 2 && read_board() ? argv[1] : "";
+    if (!strcmp(mode, "mirror")) {
+        printf("%llu\n", count_mirrored());
+    } else if (!strcmp(mode, "holes")) {
+        printf("%llu\n", count_holes(0, 0, 0, 0));
+    } else if (!strcmp(mode, "twice")) {
+        printf("%llu\n", count_twice(0, 0, 0, 0));
+    } else {
+        fputs("usage: bitmask mirror|holes|twice < BOARD\n", stderr);
+        return 2;
+    }
+    return 0;
+}
