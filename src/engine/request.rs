@@ -24,6 +24,18 @@ pub(crate) enum Goal {
     },
 }
 
+impl Goal {
+    pub(super) fn action(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::Distinct => "count distinct",
+            Self::Find(_) => "find",
+            Self::All => "list in order",
+            Self::Optimum { .. } => "optimise",
+        }
+    }
+}
+
 /// How to search. All give the same counts and optima.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -164,4 +176,14 @@ pub(crate) enum Refusal {
     Unsupported(String),
     /// The snapshot to resume does not fit the matrix.
     ForeignSnapshot(String),
+}
+
+impl Outline {
+    pub(super) fn new(action: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self {
+            action: action.into(),
+            reason: reason.into(),
+            ..Self::default()
+        }
+    }
 }

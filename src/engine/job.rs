@@ -1,0 +1,117 @@
+//! One pass of the driver over a list of roots.
+
+use std::sync::Mutex;
+
+use fixedbitset::FixedBitSet;
+
+use super::root::Root;
+use super::sink::{MILLISECOND, NO_CEILING, Want, Work};
+use super::variant::Variant;
+use super::{Settings, Stage};
+use crate::matrix::{Cost, Matrix};
+
+pub(super) struct Job<'a> {
+    pub matrix: &'a Matrix,
+    pub variants: &'a [Variant],
+    pub settings: &'a Settings,
+    pub want: Want,
+    pub ceiling: Cost,
+    /// Count only the first solution of each class of the matrix's equivalence.
+    pub least_images: bool,
+    /// The options that the roots decide.
+    pub decided: FixedBitSet,
+    /// What a checkpoint calls this job; `None` if it is not worth resuming.
+    pub stage: Option<Stage>,
+    /// Whether solutions go to the observer.
+    pub streams: bool,
+    /// Whether to look for better ways than a search.
+    pub plans: bool,
+    pub threads: usize,
+    pub seed: u64,
+    /// The work after which a search hands back the rest of its root.
+    pub slice: Work,
+    pub patience: Patience,
+    /// Held by the one sweep that may fill the memory.
+    pub table_turn: Mutex<()>,
+}
+
+/// When a job gives up: with `solutions` and `work` both reached, or with `most_solutions`.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    pub work: Work,
+    pub solutions: u64,
+    pub most_solutions: u64,
+}
+
+impl Patience {
+    pub const ENDLESS: Self = Self::work(Work::MAX);
+
+    pub const fn work(work: Work) -> Self {
+        Self {
+            work,
+            solutions: 0,
+            most_solutions: u64::MAX,
+        }
+    }
+
+    pub fn is_spent(self, work: Work, solutions: u64) -> bool {
+        (work > self.work && solutions >= self.solutions) || solutions >= self.most_solutions
+    }
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        matrix: &'a Matrix,
+        variants: &'a [Variant],
+        settings: &'a Settings,
+        want: Want,
+        roots: &[Root],
+    ) -> Self {
+        let mut decided = FixedBitSet::with_capacity(matrix.option_count());
+        decided.extend(
+            roots
+                .iter()
+                .flat_map(Root::decisions)
+                .map(|decision| decision.option() as usize),
+        );
+        Self {
+            matrix,
+            variants,
+            settings,
+            want,
+            ceiling: NO_CEILING,
+            least_images: false,
+            decided,
+            stage: None,
+            streams: false,
+            plans: true,
+            threads: settings.threads,
+            seed: settings.seed,
+            slice: (20 * MILLISECOND).max(dive_work(matrix)),
+            patience: Patience::ENDLESS,
+            table_turn: Mutex::new(()),
+        }
+    }
+
+    /// A search on one thread, and so repeatable, that gives up after about `work`.
+    pub fn glance(self, work: Work) -> Self {
+        Self {
+            plans: false,
+            threads: 1,
+            slice: self.slice.min(work),
+            patience: Patience::work(work),
+            ..self
+        }
+    }
+
+    /// Whether one solution may stand for all of its images.
+    pub fn may_use_symmetry(&self) -> bool {
+        let suits = matches!(self.want, Want::Count | Want::Cheapest | Want::First(1));
+        self.settings.symmetry && suits && !self.least_images
+    }
+}
+
+/// Enough for one path from the top to a solution, with a little backtracking.
+pub(super) fn dive_work(matrix: &Matrix) -> Work {
+    30 * (matrix.options.values().len() + matrix.option_count()) as Work
+}

@@ -1,0 +1,265 @@
+//! Finds the least cost by raising a ceiling from the proven bound.
+//!
+//! A search under a low ceiling is small, since the bounds drop most options at once, and each
+//! pass that finds nothing proves a better bound. The ceiling rises so that each pass costs a few
+//! times the last, which keeps the sum of all near the cost of the final one.
+
+use fastrand::Rng;
+
+use super::driver::drive;
+use super::job::{Job, Patience, dive_work};
+use super::ledger::Ledger;
+use super::relax::{Relaxed, granularity};
+use super::root::{Decision, Root};
+use super::route::Search;
+use super::run::Question;
+use super::sink::{MILLISECOND, NO_CEILING, Sink, Want, Work};
+use super::{Best, Goal, Outline, Stage, Strategy};
+use crate::matrix::Cost;
+use crate::stop::Stopped;
+
+const OPENING: Work = 4 * MILLISECOND;
+/// How much more each pass should cost than the last.
+const GROWTH: f64 = 4.0;
+/// How long a shard looks for the witness that a single run would print.
+const SHARED_WITNESS: Work = 300 * MILLISECOND;
+
+impl Question<'_> {
+    /// Leaves the best solution in the ledger, if there is any, and its cost as the bound.
+    pub fn optimise(
+        self,
+        resumed: Option<(Option<Cost>, Vec<Root>)>,
+        ledger: &mut Ledger,
+    ) -> Result<(), Stopped> {
+        let is_searched = !matches!(self.settings.strategy, Strategy::Sweep | Strategy::Brute);
+        let mut is_proved = false;
+        let mut opening = None;
+        if is_searched {
+            (opening, is_proved) = self.open(resumed.is_some(), ledger)?;
+        }
+        if let Some((ceiling, pending)) = resumed.filter(|_| !is_proved) {
+            // What was done before may have been pruned by the ceiling, whatever happens now.
+            self.pass(pending, ceiling, ledger)?;
+            is_proved = ceiling.is_none();
+        }
+        if !is_proved && is_searched {
+            self.raise_ceiling(ledger)?;
+        } else if !is_proved {
+            self.pass(ledger.whole.clone(), None, ledger)?;
+        }
+        ledger.outcome.bound = ledger.best_cost();
+        if opening.as_ref().map(|best| best.cost) == ledger.best_cost() {
+            ledger.outcome.best = opening;
+        } else if self.goal == (Goal::Optimum { witness: true }) {
+            self.settle_witness(ledger)?;
+        }
+        Ok(())
+    }
+
+    /// A short search of the whole problem, the same in every run and shard. Returns its best
+    /// solution, and whether that is proved.
+    fn open(self, is_resumed: bool, ledger: &mut Ledger) -> Result<(Option<Best>, bool), Stopped> {
+        let floor = self
+            .matrix
+            .costs
+            .iter()
+            .flatten()
+            .filter(|&&cost| cost < 0)
+            .sum();
+        ledger.outcome.bound.get_or_insert(floor);
+        let (mut silent, roots) = ((), self.everything());
+        let mut own = Ledger::new(&mut silent, None);
+        let job = self
+            .job(Want::Cheapest, &roots)
+            .glance(OPENING.max(4 * dive_work(self.matrix)));
+        let finish = drive(&job, roots, &mut own);
+        ledger.outcome.steps += own.outcome.steps;
+        own.outcome
+            .best
+            .iter()
+            .for_each(|best| ledger.offer(best.clone()));
+        let Ok(finish) = finish else {
+            if !is_resumed {
+                let _ = ledger.save(self.variants, None, std::iter::empty());
+            }
+            return Err(Stopped);
+        };
+        if !finish.gave_up {
+            ledger.note(Outline::new(
+                "branch and bound",
+                "a brief search finishes it",
+            ));
+        }
+        Ok((own.outcome.best, !finish.gave_up))
+    }
+
+    /// Searches the roots up to the ceiling. Returns the work, and whether the best is proved
+    /// among them.
+    fn pass(
+        self,
+        roots: Vec<Root>,
+        ceiling: Option<Cost>,
+        ledger: &mut Ledger,
+    ) -> Result<(Work, bool), Stopped> {
+        let stage = Some(Stage::Optimising { ceiling });
+        let job = Job {
+            ceiling: ceiling.unwrap_or(NO_CEILING),
+            stage,
+            ..self.job(Want::Cheapest, &roots)
+        };
+        let finish = drive(&job, roots, ledger)?;
+        if let Some(ceiling) = ceiling {
+            let bound = ledger
+                .best_cost()
+                .map_or(ceiling + 1, |best| best.min(ceiling + 1));
+            ledger.outcome.bound = ledger.outcome.bound.max(Some(bound));
+        }
+        Ok((finish.work, ceiling.is_none() || !finish.capped))
+    }
+
+    fn raise_ceiling(self, ledger: &mut Ledger) -> Result<(), Stopped> {
+        ledger.note(Outline::new(
+            "passes under a rising ceiling",
+            "a low ceiling lets the bounds drop most options",
+        ));
+        ledger.outcome.bound = ledger.outcome.bound.max(self.relaxed_bound()?);
+        if ledger.best_cost().is_none() && self.settings.shard.is_none() {
+            let Some(any) =
+                self.first_within(self.everything(), NO_CEILING, Patience::ENDLESS, ledger)?
+            else {
+                return Ok(());
+            };
+            ledger.offer(any);
+        }
+        let unit = granularity(self.matrix.costs.as_deref().unwrap_or_default());
+        let (mut step, mut last_work) = (None, 0);
+        let mut rng = Rng::with_seed(self.settings.seed);
+        while let (Some(best), Some(bound)) = (ledger.best_cost(), ledger.outcome.bound) {
+            // In units: the bound, and how many costs from there are below the best.
+            let least = num_integer::Integer::div_ceil(&bound, &unit);
+            let gap = best / unit - least;
+            if gap <= 0 {
+                return Ok(());
+            }
+            let rise = *step.get_or_insert(gap as f64 / 32.0);
+            let costs = if rise * 1.5 >= gap as f64 {
+                gap
+            } else {
+                (rise.round() as Cost).max(1)
+            };
+            let (work, is_proved) = self.pass(
+                ledger.whole.clone(),
+                Some((least + costs) * unit - 1),
+                ledger,
+            )?;
+            if is_proved {
+                return Ok(());
+            }
+            let growth = work.max(MILLISECOND) as f64 / last_work.max(MILLISECOND) as f64;
+            let stretch = (GROWTH.ln() / growth.max(1.01).ln())
+                .clamp(0.5, if work < 10 * MILLISECOND { 1.5 } else { 3.0 });
+            (step, last_work) = (Some(rise.max(1.0) * stretch), work);
+            if self.settings.shard.is_none() && ledger.outcome.bound < ledger.best_cost() {
+                self.improve(work / 16, &mut rng, ledger)?;
+            }
+        }
+        self.pass(ledger.whole.clone(), None, ledger).map(drop)
+    }
+
+    /// The least of the variants' Lagrangian bounds.
+    fn relaxed_bound(self) -> Result<Option<Cost>, Stopped> {
+        let bound = |variant: &super::variant::Variant| {
+            self.settings.stop.check()?;
+            let subproblem = variant.subproblem(self.matrix);
+            let search = Search::usual(&subproblem, self.settings.strategy);
+            if !search.relaxed {
+                return Ok(subproblem.offset + subproblem.cost_floor());
+            }
+            let mut sink = Sink::new(Want::Cheapest, &subproblem, NO_CEILING, &self.settings.stop);
+            Ok(subproblem.offset
+                + Relaxed::new(search.plain_space(&subproblem), &subproblem, &mut sink)?.root_bound)
+        };
+        let bounds: Result<Vec<Cost>, Stopped> = self
+            .variants
+            .iter()
+            .filter(|variant| variant.fixed_by.is_none())
+            .map(bound)
+            .collect();
+        Ok(bounds?.into_iter().min())
+    }
+
+    /// Keeps a random part of the best solution and searches the rest, again and again, so that
+    /// a run that is stopped has something good to show (large neighbourhood search).
+    fn improve(self, mut work: Work, rng: &mut Rng, ledger: &mut Ledger) -> Result<(), Stopped> {
+        let each = OPENING.max(4 * dive_work(self.matrix));
+        let mut freed = 10.0f64;
+        while let (Some(best), 1, true) = (&ledger.outcome.best, self.variants.len(), work >= each)
+        {
+            let odds = (freed / best.options.len() as f64).min(0.9);
+            let kept: Vec<Decision> = best
+                .options
+                .iter()
+                .copied()
+                .filter(|_| rng.f64() >= odds)
+                .map(Decision::Take)
+                .collect();
+            let roots = vec![Root::whole(0, 1.0).child(&kept, 1.0)];
+            let finish = drive(
+                &self.job(Want::Cheapest, &roots).glance(each),
+                roots,
+                ledger,
+            )?;
+            freed *= if finish.gave_up { 0.8 } else { 1.2 };
+            work = work.saturating_sub(finish.work + each / 2);
+        }
+        Ok(())
+    }
+
+    /// Threads that share a best value find the optimum in no fixed order. A search for the first
+    /// solution of that cost has one.
+    fn settle_witness(self, ledger: &mut Ledger) -> Result<(), Stopped> {
+        let Some(least) = ledger.best_cost() else {
+            return Ok(());
+        };
+        let is_shard = self.settings.shard.is_some();
+        let patience = if is_shard {
+            Patience::work(SHARED_WITNESS)
+        } else {
+            Patience::ENDLESS
+        };
+        let mut witness = self
+            .first_within(self.everything(), least, patience, ledger)?
+            .filter(|found| found.cost == least);
+        if witness.is_none() && is_shard {
+            witness = self.first_within(ledger.whole.clone(), least, Patience::ENDLESS, ledger)?;
+        }
+        ledger.outcome.best = witness.or(ledger.outcome.best.take());
+        Ok(())
+    }
+
+    fn first_within(
+        self,
+        roots: Vec<Root>,
+        ceiling: Cost,
+        patience: Patience,
+        ledger: &mut Ledger,
+    ) -> Result<Option<Best>, Stopped> {
+        // With several roots to a variant, or a limit on work, only one thread repeats exactly.
+        let threads = if self.settings.shard.is_some() {
+            1
+        } else {
+            self.settings.threads
+        };
+        let job = Job {
+            ceiling,
+            patience,
+            threads,
+            ..self.job(Want::First(1), &roots)
+        };
+        let found = drive(&job, roots, ledger)?.found.pop();
+        Ok(found.map(|options| Best {
+            cost: self.matrix.total_cost(&options),
+            options,
+        }))
+    }
+}

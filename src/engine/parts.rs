@@ -1,0 +1,194 @@
+//! Finds where a matrix falls into parts that do not meet, or meet only in items held once.
+
+use std::borrow::Cow;
+
+use fixedbitset::FixedBitSet;
+
+use super::partial::Partial;
+use super::shape::{Holders, connect, is_exclusive, partitions};
+use super::subproblem::Subproblem;
+use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId, Permutation};
+
+const MOST_JOINED: usize = 64;
+
+pub(super) struct Parts {
+    /// The part that roots may decide: the largest, unless they already decide another.
+    pub lead: Vec<OptionId>,
+    pub others: Vec<Vec<OptionId>>,
+    /// By item: whether several parts hold it.
+    pub is_shared: Vec<bool>,
+}
+
+impl Parts {
+    /// Parts with no item in common.
+    pub fn apart(matrix: &Matrix, decided: &FixedBitSet) -> Option<Self> {
+        Self::without(matrix, &matrix.holders(), decided, &[])
+    }
+
+    /// Parts that meet only in exclusive items: 0..=1 ones, and perhaps one partition.
+    pub fn joined(matrix: &Matrix, decided: &FixedBitSet) -> Option<Self> {
+        let holders = matrix.holders();
+        let is_secondary =
+            |&item: &ItemId| matrix.bounds(item).lo == 0 && is_exclusive(matrix, &holders, item);
+        let secondary: Vec<ItemId> = matrix.item_ids().filter(is_secondary).collect();
+        let mut cuts = std::iter::once(Vec::new()).chain(partitions(matrix, &holders));
+        // Listing the options of one item gains nothing over searching them.
+        let is_plain = |part: &Vec<OptionId>| {
+            let items = matrix.options[part[0]].iter().map(|entry| entry.item);
+            items
+                .filter(|&item| matrix.bounds(item).hi == 1)
+                .any(|item| holders[item].iter().map(|h| &h.0).eq(part))
+        };
+        cuts.find_map(|cut| {
+            let parts = Self::without(
+                matrix,
+                &holders,
+                decided,
+                &[secondary.clone(), cut].concat(),
+            )?;
+            let pays = parts
+                .others
+                .iter()
+                .any(|part| part.len() > 1 && !is_plain(part));
+            (pays && parts.others.len() < MOST_JOINED).then_some(parts)
+        })
+    }
+
+    fn without(
+        matrix: &Matrix,
+        holders: &Holders,
+        decided: &FixedBitSet,
+        cut: &[ItemId],
+    ) -> Option<Self> {
+        let mut binds: Vec<bool> = matrix
+            .items
+            .iter()
+            .map(|&Bounds { lo, hi }| hi > 0 && (lo > 0 || hi != Bounds::UNLIMITED))
+            .collect();
+        cut.iter().for_each(|&item| binds[item as usize] = false);
+        let mut sets = connect(
+            matrix,
+            holders,
+            matrix.item_ids().filter(|&item| binds[item as usize]),
+        );
+        let empty = Partial::new(matrix);
+        let mut usable: Vec<OptionId> = matrix
+            .option_ids()
+            .filter(|&option| empty.fits(option))
+            .collect();
+        let mut decided = usable
+            .iter()
+            .copied()
+            .filter(|&option| decided[option as usize]);
+        let anchor = decided.next();
+        for option in decided {
+            sets.union(anchor.unwrap_or(option), option);
+        }
+        let labels = sets.into_labeling();
+        let label = |option: OptionId| labels[option as usize];
+        usable.sort_by_key(|&option| label(option));
+        let mut others: Vec<Vec<OptionId>> = usable
+            .chunk_by(|&a, &b| label(a) == label(b))
+            .map(<[_]>::to_vec)
+            .collect();
+        others.sort_by_key(|part| {
+            (
+                anchor.map(label) != Some(label(part[0])),
+                std::cmp::Reverse(part.len()),
+                part[0],
+            )
+        });
+        let mut is_shared = vec![false; matrix.items.len()];
+        for &item in cut {
+            let mut labels = holders[item]
+                .iter()
+                .filter(|holder| empty.fits(holder.0))
+                .map(|holder| label(holder.0));
+            is_shared[item as usize] = labels
+                .next()
+                .is_some_and(|first| labels.any(|other| other != first));
+        }
+        (others.len() > 1).then(|| Self {
+            lead: others.remove(0),
+            others,
+            is_shared,
+        })
+    }
+
+    /// One of the other parts, without the shared items.
+    pub fn other(&self, subproblem: &Subproblem, part: &[OptionId]) -> Subproblem<'static> {
+        subproblem.select(part, |item| {
+            (!self.is_shared[item as usize]).then(|| subproblem.matrix.bounds(item))
+        })
+    }
+
+    /// The lead part alone. Its options keep their numbers; the others hold a barred item.
+    pub fn focus(&self, subproblem: &Subproblem) -> Subproblem<'static> {
+        let whole = &*subproblem.matrix;
+        let mut leads = vec![false; whole.option_count()];
+        self.lead
+            .iter()
+            .for_each(|&option| leads[option as usize] = true);
+        let mut items = whole.items.clone();
+        for entry in self
+            .others
+            .iter()
+            .flatten()
+            .flat_map(|&option| &whole.options[option])
+        {
+            items[entry.item as usize].lo = 0;
+        }
+        let barred = [Entry::plain(items.len() as ItemId)];
+        items.push(Bounds { lo: 0, hi: 0 });
+        let entries = |option: OptionId| {
+            if leads[option as usize] {
+                &whole.options[option]
+            } else {
+                &barred[..]
+            }
+            .iter()
+            .copied()
+        };
+        let keeps_lead = |map: &&Permutation| {
+            self.lead
+                .iter()
+                .all(|&option| leads[map[option as usize] as usize])
+        };
+        let on_lead = |map: &Permutation| {
+            whole
+                .option_ids()
+                .map(|o| {
+                    if leads[o as usize] {
+                        map[o as usize]
+                    } else {
+                        o
+                    }
+                })
+                .collect()
+        };
+        let matrix = Matrix {
+            items,
+            options: whole.option_ids().map(entries).collect(),
+            symmetries: whole
+                .symmetries
+                .iter()
+                .filter(keeps_lead)
+                .map(on_lead)
+                .collect(),
+            ranks: whole.ranks.clone(),
+            ..Matrix::default()
+        };
+        let costs = subproblem
+            .costs
+            .iter()
+            .zip(&leads)
+            .map(|(&cost, &leads)| if leads { cost } else { 0 });
+        Subproblem {
+            matrix: Cow::Owned(matrix),
+            costs: costs.collect(),
+            offset: subproblem.offset,
+            origin: subproblem.origin.clone(),
+            taken: subproblem.taken.clone(),
+        }
+    }
+}

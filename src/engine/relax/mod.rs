@@ -1,0 +1,401 @@
+//! Branch and bound: wraps a space, and prunes it with Lagrangian bounds and reduced costs.
+//!
+//! Tints are left out of the relaxation, which only weakens it. Without costs it can still prove
+//! that an amount is out of reach.
+
+mod dual;
+mod scale;
+
+use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad, T};
+use self::scale::Scale;
+pub(super) use self::scale::granularity;
+use super::bits::simd::Cpu;
+use super::partial::Partial;
+use super::search::{Branch, Choice, Node, Space};
+use super::shape::{Holders, is_exclusive, partition};
+use super::sink::{Sink, Work};
+use super::subproblem::Subproblem;
+use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
+use crate::stop::Stopped;
+
+const NO_LANE: ItemId = ItemId::MAX;
+/// Deeper levels keep no prices of their own, so that memory stays bounded.
+const MOST_SAVED: usize = 4 << 20;
+
+pub(super) struct Relaxed<'m> {
+    inner: Box<dyn Space + 'm>,
+    matrix: &'m Matrix,
+    scale: Scale,
+    /// For each option, the item that is its lane, or `NO_LANE` if it is a lane by itself.
+    lane_of: Vec<ItemId>,
+    /// For each option, its items that have a price.
+    priced: Lists<ItemId>,
+    partial: Partial<'m>,
+    taken: Vec<OptionId>,
+    /// For each saved level, its prices; the present ones are last.
+    prices: Vec<f32>,
+    /// For each saved level, the options that may be live, lane by lane.
+    lists: Vec<OptionId>,
+    list_start: usize,
+    marks: Vec<Mark>,
+    dual: Dual,
+    /// By item: its live holders, then its number in the dual.
+    numbers: Vec<u32>,
+    active: Vec<ItemId>,
+    /// Without the subproblem's offset.
+    pub root_bound: Cost,
+}
+
+struct Mark {
+    taken: usize,
+    /// Where the saved list begins, if this level saved its list and prices.
+    saved: Option<usize>,
+}
+
+impl<'m> Relaxed<'m> {
+    pub fn supports(matrix: &Matrix) -> bool {
+        matrix.options.values().len() + matrix.option_count() <= MOST_ENTRIES
+            && matrix.items.len() <= MOST_ITEMS - 16
+    }
+
+    pub fn new(
+        inner: Box<dyn Space + 'm>,
+        subproblem: &'m Subproblem,
+        sink: &mut Sink,
+    ) -> Result<Self, Stopped> {
+        let matrix = &*subproblem.matrix;
+        let holders = matrix.holders();
+        let lane_of = lanes(matrix, &holders);
+        let is_tinted: Vec<bool> = holders
+            .iter()
+            .map(|holders| holders.iter().any(|holder| holder.1 != 0))
+            .collect();
+        let has_price = |option: OptionId, item: ItemId| {
+            item != lane_of[option as usize] && !is_tinted[item as usize]
+        };
+        let priced = |option| {
+            matrix.options[option]
+                .iter()
+                .map(|entry| entry.item)
+                .filter(move |&item| has_price(option, item))
+        };
+        let mut lists: Vec<OptionId> = matrix.option_ids().collect();
+        lists.sort_by_key(|&option| lane_of[option as usize]);
+        let mut relaxed = Self {
+            inner,
+            matrix,
+            scale: Scale::new(subproblem),
+            priced: matrix.option_ids().map(priced).collect(),
+            lane_of,
+            partial: Partial::new(matrix),
+            taken: Vec::new(),
+            prices: vec![0.0; matrix.items.len()],
+            lists,
+            list_start: 0,
+            marks: Vec::new(),
+            dual: Dual::new(),
+            numbers: vec![0; matrix.items.len()],
+            active: Vec::new(),
+            root_bound: subproblem.cost_floor(),
+        };
+        // The first prices ignore the ceiling, so they are the same whenever a thread starts.
+        for round in 0..8 {
+            let reach = relaxed.scale.typical_cost() * 0.5f32.powi(round - 1);
+            let bound = relaxed.relax(
+                None,
+                reach,
+                Effort {
+                    steps: 50,
+                    patience: 10,
+                },
+                sink,
+            );
+            relaxed.root_bound = relaxed.root_bound.max(relaxed.scale.least_cost(bound));
+            sink.poll()?;
+        }
+        Ok(relaxed)
+    }
+
+    fn price_start(&self) -> usize {
+        self.prices.len() - self.matrix.items.len()
+    }
+
+    /// Fills the dual with the live options.
+    #[inline(always)]
+    fn gather(&mut self) {
+        let mut kept = self.list_start;
+        let is_own_list = self.marks.last().is_none_or(|mark| mark.saved.is_some());
+        self.dual.options.clear();
+        for index in self.list_start..self.lists.len() {
+            let option = self.lists[index];
+            if self.inner.is_live(option) {
+                self.dual.options.push(option);
+                kept += 1;
+            }
+        }
+        if is_own_list {
+            self.lists.truncate(kept);
+            self.lists[self.list_start..].copy_from_slice(&self.dual.options);
+        }
+        self.numbers.fill(0);
+        self.dual
+            .options
+            .iter()
+            .flat_map(|&option| &self.priced[option])
+            .for_each(|&item| self.numbers[item as usize] += 1);
+        self.number_items();
+        let dual = &mut self.dual;
+        dual.columns.clear();
+        dual.exact_costs.clear();
+        dual.further.clear();
+        dual.lanes.clear();
+        for (index, &option) in dual.options.iter().enumerate() {
+            let mut quads = Quads::default();
+            for &item in &self.priced[option] {
+                quads.push(self.numbers[item as usize] as u16, index, &mut dual.further);
+            }
+            let exact = self.scale.cost(option);
+            dual.columns.push(Column {
+                cost: exact as f32 / ONE as f32,
+                first: quads.first,
+            });
+            dual.exact_costs.push(exact);
+            let lane = self.lane_of[option as usize];
+            if lane == NO_LANE
+                || dual
+                    .options
+                    .get(index + 1)
+                    .is_none_or(|&next| self.lane_of[next as usize] != lane)
+            {
+                dual.lanes.push(Lane {
+                    end: index as u32 + 1,
+                    may_be_empty: lane == NO_LANE || self.matrix.bounds(lane).lo == 0,
+                });
+            }
+        }
+    }
+
+    /// Numbers, from 1, the items whose bounds can still be broken.
+    #[inline(always)]
+    fn number_items(&mut self) {
+        let (start, dual) = (self.price_start(), &mut self.dual);
+        self.active.clear();
+        for bounds in [&mut dual.lo, &mut dual.hi] {
+            bounds.clear();
+        }
+        dual.lo.push(0.0);
+        dual.hi.push(f32::INFINITY);
+        for (item, number) in self.matrix.item_ids().zip(&mut self.numbers) {
+            let supply = std::mem::take(number);
+            if supply == 0 {
+                continue;
+            }
+            let (Bounds { lo, hi }, times) = (self.matrix.bounds(item), self.partial.times(item));
+            let (lo, hi) = (
+                lo.saturating_sub(times).min(supply),
+                hi.saturating_sub(times),
+            );
+            if lo > 0 || hi < supply {
+                self.active.push(item);
+                *number = self.active.len() as u32;
+                dual.prices[self.active.len()] = self.prices[start + item as usize];
+                dual.lo.push(lo as f32);
+                dual.hi.push(if hi <= supply {
+                    hi as f32
+                } else {
+                    f32::INFINITY
+                });
+            }
+        }
+    }
+
+    /// Improves the prices, and returns the bound that they give for the live options. It aims
+    /// just past `target`, but no further than `reach` above the bound.
+    fn relax(&mut self, target: Option<i64>, reach: f32, effort: Effort, sink: &mut Sink) -> i64 {
+        Cpu::chosen().run(
+            #[inline(always)]
+            || {
+                self.gather();
+                let unit = self.scale.unit();
+                let target = target.map_or(f32::INFINITY, |target| target as f32 / ONE as f32);
+                let t4 = T[4];
+                let t5 = T[5] * self.scale.typical_cost();
+                let aim = |best: f32| (target + t4 * unit + t5).min(best + reach);
+                let steps = self.dual.ascend(target + unit / 64.0, aim, effort);
+                sink.work +=
+                    Work::from(steps + 8) * self.dual.work_per_step() + self.numbers.len() as Work;
+                let start = self.price_start();
+                for (&item, &price) in self.active.iter().zip(&self.dual.prices[1..]) {
+                    self.prices[start + item as usize] = price;
+                }
+                self.dual.bound()
+            },
+        )
+    }
+
+    /// The column that the relaxation is least sure of, weighted by how much it decides.
+    fn most_doubtful(&self) -> Option<OptionId> {
+        let columns = self
+            .dual
+            .options
+            .iter()
+            .zip(&self.dual.favour)
+            .filter(|&(&option, _)| self.inner.is_live(option));
+        let doubt = |(&option, &favour): (&OptionId, &f32)| {
+            let items = self.priced[option]
+                .iter()
+                .filter(|&&item| self.numbers[item as usize] != 0);
+            (
+                option,
+                (favour * (1.0 + T[6] - favour) + 0.001) * (1 + items.count()) as f32,
+            )
+        };
+        columns
+            .map(doubt)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(option, _)| option)
+    }
+}
+
+/// Packs a column's items into fours, and skips item 0.
+#[derive(Default)]
+struct Quads {
+    first: Quad,
+    count: usize,
+}
+
+impl Quads {
+    #[inline(always)]
+    fn push(&mut self, item: u16, column: usize, further: &mut Vec<(u32, Quad)>) {
+        if self.count < 4 {
+            self.first[self.count] = item;
+        } else if item != 0 {
+            if self.count.is_multiple_of(4) {
+                further.push((column as u32, Quad::default()));
+            }
+            let last = further.len() - 1;
+            further[last].1[self.count % 4] = item;
+        }
+        self.count += usize::from(item != 0);
+    }
+}
+
+/// Each option's lane: a partition if there is one, or else disjoint cliques, the largest first.
+fn lanes(matrix: &Matrix, holders: &Holders) -> Vec<ItemId> {
+    let items = partition(matrix, holders).unwrap_or_else(|| {
+        let mut items: Vec<ItemId> = matrix
+            .item_ids()
+            .filter(|&item| is_exclusive(matrix, holders, item))
+            .collect();
+        items.sort_by_key(|&item| std::cmp::Reverse((matrix.bounds(item).lo, holders[item].len())));
+        items
+    });
+    let mut lane_of = vec![NO_LANE; matrix.option_count()];
+    for item in items {
+        if holders[item]
+            .iter()
+            .all(|holder| lane_of[holder.0 as usize] == NO_LANE)
+        {
+            holders[item]
+                .iter()
+                .for_each(|holder| lane_of[holder.0 as usize] = item);
+        }
+    }
+    lane_of
+}
+
+impl Space for Relaxed<'_> {
+    fn mark(&mut self) {
+        self.inner.mark();
+        let saves = self.prices.len() + self.lists.len() < MOST_SAVED;
+        self.marks.push(Mark {
+            taken: self.taken.len(),
+            saved: saves.then_some(self.list_start),
+        });
+        if saves {
+            self.prices.extend_from_within(self.price_start()..);
+            let start = std::mem::replace(&mut self.list_start, self.lists.len());
+            self.lists.extend_from_within(start..);
+        }
+    }
+
+    fn undo(&mut self) {
+        self.inner.undo();
+        let Some(mark) = self.marks.pop() else { return };
+        self.taken
+            .drain(mark.taken..)
+            .for_each(|option| self.partial.remove(option));
+        if let Some(start) = mark.saved {
+            self.prices.truncate(self.price_start());
+            self.lists
+                .truncate(std::mem::replace(&mut self.list_start, start));
+        }
+    }
+
+    fn is_live(&self, option: OptionId) -> bool {
+        self.inner.is_live(option)
+    }
+
+    fn take(&mut self, option: OptionId) -> bool {
+        self.partial.add(option);
+        self.taken.push(option);
+        self.inner.take(option)
+    }
+
+    fn exclude(&mut self, option: OptionId) -> bool {
+        self.inner.exclude(option)
+    }
+
+    fn branch(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
+        let base = node.candidates.len();
+        let plain = self.inner.branch(node)?;
+        if !matches!(plain, Branch::Choose(choice) if choice.without_next().is_some()) {
+            return Ok(plain);
+        }
+        node.candidates.truncate(base);
+        let is_bounded = node.sink.has_ceiling() || node.sink.subproblem.costs.is_empty();
+        let target = is_bounded.then(|| self.scale.limit(node.sink.ceiling - node.cost));
+        let steps = if self.marks.len() <= 1 {
+            3 * T[2] as u32
+        } else {
+            T[2] as u32
+        };
+        let effort = Effort {
+            steps,
+            patience: T[3] as u32,
+        };
+        let bound = self.relax(target, self.scale.typical_cost(), effort, node.sink);
+        let gap = target.map_or(i64::MAX, |target| target.saturating_sub(bound));
+        if gap < 0 {
+            return Ok(Branch::Done);
+        }
+        for (&option, &penalty) in self.dual.options.iter().zip(&self.dual.penalties) {
+            if penalty > gap && !self.inner.exclude(option) {
+                return Ok(Branch::Done);
+            }
+        }
+        let branch = self.inner.branch(node)?;
+        let Branch::Choose(choice) = branch else {
+            return Ok(branch);
+        };
+        if choice.need != 1 && choice.without_next().is_some() {
+            node.candidates.truncate(base);
+            node.candidates.extend(self.most_doubtful());
+            return Ok(Branch::Choose(Choice::FREE));
+        }
+        let column = |option: OptionId| {
+            self.dual
+                .options
+                .iter()
+                .position(|&other| other == option)
+                .unwrap_or(0)
+        };
+        node.candidates[base..]
+            .sort_by_cached_key(|&option| std::cmp::Reverse(self.dual.penalties[column(option)]));
+        if T[7] > 0.0 {
+            let last = node.candidates.len() - 1;
+            node.candidates.drain(base..last);
+        }
+        Ok(branch)
+    }
+}

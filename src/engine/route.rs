@@ -1,0 +1,94 @@
+//! How the roots of one variant are solved.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::Strategy;
+use super::bits::Bits;
+use super::bits::simd::Cpu;
+use super::join::Join;
+use super::lift::Lift;
+use super::links::Links;
+use super::relax::Relaxed;
+use super::search::Space;
+use super::sink::Sink;
+use super::subproblem::Subproblem;
+use super::sweep::Order;
+use crate::stop::Stopped;
+
+pub(super) struct Route<'m> {
+    /// The variant, or the part of it that is left to search.
+    pub subproblem: Arc<Subproblem<'m>>,
+    pub method: Method,
+    /// The count of the parts that were solved on their own.
+    pub factor: Option<BigUint>,
+    /// Weighs each solution of the subproblem by its completions.
+    pub join: Option<Join>,
+    /// Turns the subproblem's solutions into the variant's.
+    pub lift: Option<Lift>,
+}
+
+impl<'m> Route<'m> {
+    pub fn new(subproblem: Arc<Subproblem<'m>>, method: Method) -> Self {
+        Self {
+            subproblem,
+            method,
+            factor: None,
+            join: None,
+            lift: None,
+        }
+    }
+}
+
+pub(super) enum Method {
+    Search(Search),
+    Sweep(Order),
+    Brute,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Search {
+    pub bits: bool,
+    pub relaxed: bool,
+}
+
+impl Search {
+    /// Bitsets where they fit, and bounds where there are costs.
+    pub fn usual(subproblem: &Subproblem, strategy: Strategy) -> Self {
+        Self {
+            bits: strategy != Strategy::Links && Bits::supports(&subproblem.matrix),
+            relaxed: !subproblem.costs.is_empty() && Relaxed::supports(&subproblem.matrix),
+        }
+    }
+
+    pub fn plain_space<'s>(self, subproblem: &'s Subproblem) -> Box<dyn Space + 's> {
+        if self.bits {
+            Box::new(Bits::new(subproblem, Cpu::chosen()))
+        } else {
+            Box::new(Links::new(&subproblem.matrix))
+        }
+    }
+
+    pub fn space<'s>(
+        self,
+        subproblem: &'s Subproblem,
+        sink: &mut Sink,
+    ) -> Result<Box<dyn Space + 's>, Stopped> {
+        let plain = self.plain_space(subproblem);
+        Ok(if self.relaxed {
+            Box::new(Relaxed::new(plain, subproblem, sink)?)
+        } else {
+            plain
+        })
+    }
+
+    pub fn name(self) -> String {
+        let store = if self.bits { "bits" } else { "links" };
+        if self.relaxed {
+            format!("{store}, with Lagrangian bounds")
+        } else {
+            store.to_owned()
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Structure in a matrix that several strategies look for.
+
+use petgraph::unionfind::UnionFind;
+
+use super::partial::Partial;
+use crate::matrix::{Bounds, ItemId, Lists, Matrix, OptionId};
+
+pub(super) type Holders = Lists<(OptionId, u32)>;
+
+/// How many first items the search for a partition tries.
+const MOST_STARTS: usize = 8;
+
+pub(super) fn partition(matrix: &Matrix, holders: &Holders) -> Option<Vec<ItemId>> {
+    partitions(matrix, holders).next()
+}
+
+/// Sets of 1..=1 items such that each usable option holds exactly one, as far as a greedy search
+/// finds them. A solution then has one option from each item.
+pub(super) fn partitions<'a>(
+    matrix: &'a Matrix,
+    holders: &'a Holders,
+) -> impl Iterator<Item = Vec<ItemId>> + 'a {
+    let empty = Partial::new(matrix);
+    let usable: Vec<bool> = matrix
+        .option_ids()
+        .map(|option| empty.fits(option))
+        .collect();
+    let is_primary = move |&item: &ItemId| matrix.bounds(item) == Bounds::PRIMARY;
+    let primaries = move |option: OptionId| {
+        matrix.options[option]
+            .iter()
+            .map(|e| e.item)
+            .filter(is_primary)
+    };
+    let first = matrix.option_ids().find(|&option| usable[option as usize]);
+    first
+        .into_iter()
+        .flat_map(primaries)
+        .take(MOST_STARTS)
+        .filter_map(move |start| {
+            let mut covered = vec![false; usable.len()];
+            let mut blocked = vec![false; matrix.items.len()];
+            let mut items = Vec::new();
+            for option in matrix
+                .option_ids()
+                .filter(|&option| usable[option as usize])
+            {
+                if covered[option as usize] {
+                    continue;
+                }
+                let free = primaries(option).filter(|&item| !blocked[item as usize]);
+                // The likeliest sibling of the last item has a number near to it.
+                let last = items.last().copied().unwrap_or(start);
+                let item = free.min_by_key(|&item: &ItemId| item.abs_diff(last))?;
+                for &(holder, _) in &holders[item] {
+                    covered[holder as usize] = true;
+                    primaries(holder).for_each(|other| blocked[other as usize] = true);
+                }
+                items.push(item);
+            }
+            Some(items)
+        })
+}
+
+/// Whether at most one of the item's holders can be taken.
+pub(super) fn is_exclusive(matrix: &Matrix, holders: &Holders, item: ItemId) -> bool {
+    matrix.bounds(item).hi == 1 && holders[item].iter().all(|&(_, tint)| tint == 0)
+}
+
+/// The options, in sets that the given items connect.
+pub(super) fn connect(
+    matrix: &Matrix,
+    holders: &Holders,
+    items: impl Iterator<Item = ItemId>,
+) -> UnionFind<OptionId> {
+    let mut sets = UnionFind::new(matrix.option_count());
+    for pair in items.flat_map(|item| holders[item].windows(2)) {
+        sets.union(pair[0].0, pair[1].0);
+    }
+    sets
+}

@@ -1,0 +1,162 @@
+//! Cuts a run into shares that depend on the matrix alone: on no processor, thread or memory.
+
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+use sha2::{Digest, Sha256};
+
+use super::job::Job;
+use super::parts::Parts;
+use super::root::{Decision, Root};
+use super::route::Search;
+use super::search::{Branch, Cursor, Space, estimate};
+use super::sink::{MILLISECOND, NO_CEILING, Pulse, Sink, Want};
+use super::subproblem::Subproblem;
+use super::sweep::Order;
+use super::symmetry::orbits;
+use super::{Best, Outline, Shard, Strategy};
+use crate::matrix::Cost;
+use crate::stop::{Stop, Stopped};
+
+/// Dealt at random, this many roots give shares of nearly one size.
+const ROOTS_PER_SHARD: usize = 24;
+const MOST_ROOTS: usize = 1 << 20;
+
+/// The roots of one shard, and a checksum of the roots of all.
+pub(super) fn share(job: &Job, shard: Shard) -> Result<(Vec<Root>, u64), Stopped> {
+    let mut roots = Vec::new();
+    for (index, variant) in job.variants.iter().enumerate() {
+        let wanted = (shard.of as usize).div_ceil(job.variants.len().div_ceil(8));
+        roots.extend(cut(
+            job,
+            lead(variant.subproblem(job.matrix)),
+            Root::whole(index, 1.0),
+            wanted,
+        )?);
+    }
+    let mut checksum = Sha256::new();
+    // A fixed shuffle, written out so that no dependency can change it.
+    let mut dealt: Vec<_> = (0u64..).zip(roots).collect();
+    dealt.sort_by_key(|(index, _)| index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    for (_, root) in &dealt {
+        let decisions = root.decisions().map(|decision| {
+            2 * u64::from(decision.option()) + u64::from(matches!(decision, Decision::Take(_)))
+        });
+        let words = [u64::MAX, root.variant as u64, root.weight]
+            .into_iter()
+            .chain(decisions);
+        checksum.update(words.flat_map(u64::to_le_bytes).collect::<Vec<u8>>());
+    }
+    let mut own: Vec<_> = dealt
+        .into_iter()
+        .skip(shard.index as usize)
+        .step_by(shard.of as usize)
+        .collect();
+    own.sort_by_key(|&(index, _)| index);
+    let share = 1.0 / own.len() as f64;
+    let own = own.into_iter().map(|(_, mut root)| {
+        root.share = share;
+        root
+    });
+    Ok((
+        own.collect(),
+        checksum.finalize()[..6]
+            .iter()
+            .fold(0, |cut, &byte| cut << 8 | u64::from(byte)),
+    ))
+}
+
+/// Roots that decide only the lead part leave a product or a join possible in each shard.
+fn lead(mut subproblem: Subproblem<'_>) -> Subproblem<'_> {
+    let undecided = FixedBitSet::with_capacity(subproblem.matrix.option_count());
+    for find in [Parts::apart, Parts::joined] {
+        if let Some(parts) = find(&subproblem.matrix, &undecided) {
+            subproblem = parts.focus(&subproblem);
+        }
+    }
+    Subproblem {
+        costs: Vec::new(),
+        ..subproblem
+    }
+}
+
+fn cut(
+    job: &Job,
+    subproblem: Subproblem,
+    whole: Root,
+    shards: usize,
+) -> Result<Vec<Root>, Stopped> {
+    let stop = &job.settings.stop;
+    let mut space = Search::usual(&subproblem, Strategy::Auto).plain_space(&subproblem);
+    let mut sink = Sink::new(Want::First(1), &subproblem, NO_CEILING, stop);
+    let search_steps = estimate(&mut *space, &whole, &mut sink, MILLISECOND / 50)?.steps;
+    // Each root of a sweep costs nearly as much as the whole, so a sweep gets as few as will do.
+    let is_narrow = search_steps > 1e10
+        && Order::find(&subproblem.matrix, stop)?
+            .is_some_and(|order| order.log_states().exp2() < search_steps);
+    let wanted = if is_narrow || shards == 1 {
+        shards
+    } else {
+        shards.saturating_mul(ROOTS_PER_SHARD)
+    }
+    .min(MOST_ROOTS);
+    let symmetric = (job.may_use_symmetry() && !is_narrow)
+        .then(|| orbits(&subproblem.matrix, &whole, wanted.max(10_000)))
+        .flatten();
+    let mut open = VecDeque::from(symmetric.map_or(vec![whole], |orbits| orbits.roots));
+    let mut roots = Vec::new();
+    // A root is cut if it is larger than an even share; the passes end when none is.
+    while let Some(root) = open.pop_front() {
+        if roots.len() + open.len() + 1 >= wanted || root.share * (wanted as f64) <= 1.0 {
+            roots.push(root);
+            continue;
+        }
+        match children(&mut *space, &root, &mut sink)? {
+            Some(children) => open.extend(children),
+            None => roots.push(root),
+        }
+    }
+    Ok(roots)
+}
+
+/// One step of the search. `None` where the root is a single solution.
+fn children(
+    space: &mut dyn Space,
+    root: &Root,
+    sink: &mut Sink,
+) -> Result<Option<Vec<Root>>, Stopped> {
+    let Some(mut cursor) = Cursor::at(space, root, sink)? else {
+        return Ok(Some(Vec::new()));
+    };
+    let mut choice = match cursor.branch(sink)? {
+        Branch::Done => return Ok(Some(Vec::new())),
+        Branch::Solution => return Ok(None),
+        Branch::Choose(choice) => Some(choice),
+    };
+    let (mut children, mut excluded, mut part) = (Vec::new(), Vec::new(), 1.0);
+    while let (Some(now), Some(option)) = (choice, cursor.candidates.pop()) {
+        children.push(root.child(
+            &[&excluded[..], &[Decision::Take(option)]].concat(),
+            part * now.odds(),
+        ));
+        excluded.push(Decision::Exclude(option));
+        (choice, part) = (now.without_next(), part * (1.0 - now.odds()));
+    }
+    children.extend(choice.map(|_| root.child(&excluded, part)));
+    Ok(Some(children))
+}
+
+/// For work outside the driver, which reports to no one.
+impl Pulse for Stop {
+    fn beat(&self) -> Result<(), Stopped> {
+        self.check()
+    }
+
+    fn best_cost(&self) -> Option<Cost> {
+        None
+    }
+
+    fn offer(&self, _: Best) {}
+
+    fn note(&self, _: Outline) {}
+}

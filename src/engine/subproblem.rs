@@ -1,0 +1,170 @@
+//! A matrix as the strategies see it, and the way from its solutions back to the original's.
+//!
+//! A subproblem has no balances, and an option may hold an item more than once.
+
+use std::borrow::Cow;
+
+use super::partial::Partial;
+use super::root::Decision;
+use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, Matrix, OptionId};
+
+#[derive(Clone)]
+pub(super) struct Subproblem<'m> {
+    /// Only its items, options and symmetries count.
+    pub matrix: Cow<'m, Matrix>,
+    /// Empty where every solution costs the same.
+    pub costs: Vec<Cost>,
+    /// What every solution costs beyond its options.
+    pub offset: Cost,
+    /// The original options that each option stands for, unless that is itself.
+    pub origin: Option<Lists<OptionId>>,
+    /// Original options that every solution has.
+    pub taken: Vec<OptionId>,
+}
+
+impl<'m> Subproblem<'m> {
+    pub fn of(matrix: &'m Matrix) -> Self {
+        Self::priced(
+            Cow::Borrowed(matrix),
+            matrix.costs.clone().unwrap_or_default(),
+        )
+    }
+
+    /// Moves into the offset what every solution pays for an item that it holds a fixed number
+    /// of times. Weights near 10^15 then shrink to their differences, and equal ones vanish.
+    pub fn priced(matrix: Cow<'m, Matrix>, mut costs: Vec<Cost>) -> Self {
+        let mut offset = 0;
+        if !costs.is_empty() {
+            for (bounds, holders) in matrix.items.iter().zip(matrix.holders().iter()) {
+                let repeats = holders.windows(2).any(|pair| pair[0].0 == pair[1].0);
+                if bounds.lo != bounds.hi || bounds.lo == 0 || repeats {
+                    continue;
+                }
+                let holders = holders.iter().map(|&(option, _)| option as usize);
+                let least = holders
+                    .clone()
+                    .map(|option| costs[option])
+                    .min()
+                    .unwrap_or(0);
+                holders.for_each(|option| costs[option] -= least);
+                offset += least * Cost::from(bounds.lo);
+            }
+        }
+        if costs.iter().all(|&cost| cost == 0) {
+            costs.clear();
+        }
+        Self {
+            matrix,
+            costs,
+            offset,
+            origin: None,
+            taken: Vec::new(),
+        }
+    }
+
+    pub fn cost(&self, option: OptionId) -> Cost {
+        self.costs.get(option as usize).copied().unwrap_or(0)
+    }
+
+    /// No solution costs less than the offset plus this.
+    pub fn cost_floor(&self) -> Cost {
+        self.costs.iter().filter(|&&cost| cost < 0).sum()
+    }
+
+    /// A solution in the original's options, in order.
+    pub fn restore(&self, options: &[OptionId]) -> Vec<OptionId> {
+        let mut solution = self.taken.clone();
+        match &self.origin {
+            Some(origin) => solution.extend(options.iter().flat_map(|&option| &origin[option])),
+            None => solution.extend(options),
+        }
+        solution.sort_unstable();
+        solution
+    }
+
+    /// What remains after the decisions, with the number that each remaining option has here.
+    /// `None` if they plainly leave no solution.
+    pub fn restrict(
+        &self,
+        decisions: impl Iterator<Item = Decision>,
+    ) -> Option<(Subproblem<'static>, Vec<OptionId>)> {
+        let mut partial = Partial::new(&self.matrix);
+        let mut decided = vec![false; self.matrix.option_count()];
+        let mut taken = Vec::new();
+        for decision in decisions {
+            if let Decision::Take(option) = decision {
+                if decided[option as usize] || !partial.fits(option) {
+                    return None;
+                }
+                partial.add(option);
+                taken.push(option);
+            }
+            decided[decision.option() as usize] = true;
+        }
+        let is_live = |&option: &OptionId| !decided[option as usize] && partial.fits(option);
+        let live: Vec<OptionId> = self.matrix.option_ids().filter(is_live).collect();
+        let mut supply = vec![0; self.matrix.items.len()];
+        for entry in live.iter().flat_map(|&option| &self.matrix.options[option]) {
+            supply[entry.item as usize] += 1;
+        }
+        let mut remaining = Vec::with_capacity(supply.len());
+        for (item, &supply) in self.matrix.item_ids().zip(&supply) {
+            let (Bounds { lo, hi }, times) = (self.matrix.bounds(item), partial.times(item));
+            let lo = lo.saturating_sub(times);
+            // With no room left, the live holders are those that share its tint.
+            let room = hi.saturating_sub(times);
+            let hi = if room == 0 || (room >= supply && room > lo) {
+                Bounds::UNLIMITED
+            } else {
+                room
+            };
+            if supply < lo || hi < lo {
+                return None;
+            }
+            remaining.push((lo > 0 || hi < supply).then_some(Bounds { lo, hi }));
+        }
+        let mut rest = self.select(&live, |item| remaining[item as usize]);
+        rest.offset = self.offset + taken.iter().map(|&option| self.cost(option)).sum::<Cost>();
+        rest.taken = self.restore(&taken);
+        Some((rest, live))
+    }
+
+    /// These options alone, on those of their items to which `bounds` gives any.
+    pub fn select(
+        &self,
+        options: &[OptionId],
+        bounds: impl Fn(ItemId) -> Option<Bounds>,
+    ) -> Subproblem<'static> {
+        let entries = |&option: &OptionId| self.matrix.options[option].iter();
+        let mut items: Vec<ItemId> = options.iter().flat_map(entries).map(|e| e.item).collect();
+        items.sort_unstable();
+        items.dedup();
+        items.retain(|&item| bounds(item).is_some());
+        let renumber = |entry: &Entry| {
+            let item = items.binary_search(&entry.item).ok()? as ItemId;
+            Some(Entry { item, ..*entry })
+        };
+        let matrix = Matrix {
+            items: items.iter().filter_map(|&item| bounds(item)).collect(),
+            options: options
+                .iter()
+                .map(|option| entries(option).filter_map(renumber))
+                .collect(),
+            ..Matrix::default()
+        };
+        let origin = |&option: &OptionId| match &self.origin {
+            Some(origin) => origin[option].to_vec(),
+            None => vec![option],
+        };
+        let costs = options
+            .iter()
+            .filter_map(|&option| self.costs.get(option as usize).copied());
+        Subproblem {
+            matrix: Cow::Owned(matrix),
+            costs: costs.collect(),
+            offset: 0,
+            origin: Some(options.iter().map(origin).collect()),
+            taken: Vec::new(),
+        }
+    }
+}
