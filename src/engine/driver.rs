@@ -18,14 +18,11 @@ use super::ledger::Ledger;
 use super::links::Links;
 use super::plan::Plan;
 use super::root::Root;
-use super::sink::{MILLISECOND, Pulse, Want, Work};
+use super::sink::{Pulse, Want, Work};
 use super::worker::{Harvest, Worker};
 use super::{Best, Outline};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
-
-/// Less work than this is done before other threads could start.
-const SOLO_WORK: Work = MILLISECOND;
 
 /// How a job ended, unless it was stopped.
 #[derive(Default)]
@@ -107,7 +104,12 @@ pub(super) fn drive<'a>(
     let threads = job
         .threads
         .min(1 + job.settings.memory / (Links::memory(job.matrix) + 1));
-    driver.work(if threads > 1 { SOLO_WORK } else { Work::MAX });
+    // A small job is over before other threads could start.
+    driver.work(if threads > 1 {
+        job.settings.quantum
+    } else {
+        Work::MAX
+    });
     if !driver.is_over() {
         match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
             Ok(pool) => drop(pool.broadcast(|_| driver.work(Work::MAX))),

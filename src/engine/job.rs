@@ -87,7 +87,7 @@ impl<'a> Job<'a> {
             plans: true,
             threads: settings.threads,
             seed: settings.seed,
-            slice: (20 * MILLISECOND).max(dive_work(matrix)),
+            slice: budget(matrix, settings, 20.0),
             patience: Patience::ENDLESS,
             table_turn: Mutex::new(()),
         }
@@ -111,7 +111,8 @@ impl<'a> Job<'a> {
     }
 }
 
-/// Enough for one path from the top to a solution, with a little backtracking.
-pub(super) fn dive_work(matrix: &Matrix) -> Work {
-    30 * (matrix.options.values().len() + matrix.option_count()) as Work
+/// So many quanta, or more where one path to a solution of a large matrix would need it.
+pub(super) fn budget(matrix: &Matrix, settings: &Settings, quanta: f64) -> Work {
+    let dive = 30.0 * (matrix.options.values().len() + matrix.option_count()) as f64;
+    (settings.quantum as f64 * quanta.max(dive / MILLISECOND as f64)) as Work
 }

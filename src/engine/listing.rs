@@ -9,7 +9,7 @@ use super::job::{Job, Patience};
 use super::ledger::Ledger;
 use super::partial::Partial;
 use super::run::Question;
-use super::sink::{MILLISECOND, Want};
+use super::sink::Want;
 use crate::matrix::{Bounds, Cost, Entry, ItemId, Matrix, OptionId};
 use crate::stop::Stopped;
 
@@ -141,8 +141,8 @@ impl Question<'_> {
         }
         .job(Want::Every, &roots);
         let patience = Patience {
-            work: 100 * MILLISECOND,
-            solutions: 50,
+            work: 100 * self.settings.quantum,
+            solutions: 50.min(self.settings.quantum / 100).max(2),
             most_solutions: most,
         };
         let job = Job {

@@ -31,6 +31,8 @@ mod snapshot;
 mod subproblem;
 mod sweep;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 mod variant;
 mod worker;
 

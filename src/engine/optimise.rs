@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::driver::drive;
-use super::job::{Job, Patience, dive_work};
+use super::job::{Job, Patience, budget};
 use super::ledger::Ledger;
 use super::relax::{Relaxed, granularity};
 use super::root::{Decision, Root};
@@ -18,7 +18,8 @@ use super::{Best, Goal, Outline, Stage, Strategy};
 use crate::matrix::Cost;
 use crate::stop::Stopped;
 
-const OPENING: Work = 4 * MILLISECOND;
+/// The quanta of a short search.
+const GLANCE: f64 = 4.0;
 /// How much more each pass should cost than the last.
 const GROWTH: f64 = 4.0;
 /// How long a shard looks for the witness that a single run would print.
@@ -69,9 +70,9 @@ impl Question<'_> {
         ledger.outcome.bound.get_or_insert(floor);
         let (mut silent, roots) = ((), self.everything());
         let mut own = Ledger::new(&mut silent, None);
-        let job = self
-            .job(Want::Cheapest, &roots)
-            .glance(OPENING.max(4 * dive_work(self.matrix)));
+        let job =
+            self.job(Want::Cheapest, &roots)
+                .glance(budget(self.matrix, self.settings, GLANCE));
         let finish = drive(&job, roots, &mut own);
         ledger.outcome.steps += own.outcome.steps;
         own.outcome
@@ -191,7 +192,7 @@ impl Question<'_> {
     /// Keeps a random part of the best solution and searches the rest, again and again, so that
     /// a run that is stopped has something good to show (large neighbourhood search).
     fn improve(self, mut work: Work, rng: &mut Rng, ledger: &mut Ledger) -> Result<(), Stopped> {
-        let each = OPENING.max(4 * dive_work(self.matrix));
+        let each = budget(self.matrix, self.settings, GLANCE);
         let mut freed = 10.0f64;
         while let (Some(best), 1, true) = (&ledger.outcome.best, self.variants.len(), work >= each)
         {

@@ -72,6 +72,12 @@ impl Parts {
             matrix.item_ids().filter(|&item| binds[item as usize]),
         );
         let empty = Partial::new(matrix);
+        let is_unmet = |item: ItemId| {
+            matrix.bounds(item).lo > 0 && !holders[item].iter().any(|holder| empty.fits(holder.0))
+        };
+        if matrix.item_ids().any(is_unmet) {
+            return None;
+        }
         let mut usable: Vec<OptionId> = matrix
             .option_ids()
             .filter(|&option| empty.fits(option))

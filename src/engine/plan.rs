@@ -8,7 +8,7 @@ use fastrand::Rng;
 use num_bigint::BigUint;
 
 use super::bits::Bits;
-use super::job::{Job, dive_work};
+use super::job::{Job, budget};
 use super::join::Join;
 use super::lift::Lift;
 use super::listed::Family;
@@ -26,8 +26,8 @@ use super::{Goal, Outline, Settings, Strategy, solve};
 use crate::matrix::Matrix;
 use crate::stop::Stopped;
 
-/// A search that needs less than this is not worth planning.
-const BRIEF: Work = MILLISECOND / 2;
+/// A search that needs fewer quanta than this is not worth planning.
+const BRIEF: f64 = 0.5;
 /// The kernel takes more steps than the search that is sampled, but each is far cheaper.
 const KERNEL_WORK_PER_STEP: f64 = 1.5;
 /// A root must be worth at least this to pay for itself.
@@ -81,7 +81,7 @@ impl<'m> Plan<'m> {
             _ => 1,
         };
         for _ in 0..attempts {
-            let harvest = scout.run(root, BRIEF.max(dive_work(job.matrix)), rng.fork())?;
+            let harvest = scout.run(root, budget(job.matrix, job.settings, BRIEF), rng.fork())?;
             if harvest.rest.is_empty() {
                 if let (Method::Search(search), true) = (&self.first_route.method, root.is_whole())
                 {
@@ -155,10 +155,8 @@ impl Planner<'_, '_> {
             if let Some(joined) = self.try_join(forecast.work)? {
                 forecast = joined;
             }
-            if self.harvest.is_some()
-                || self.try_sweep(self.sweep_budget(forecast))?
-                || self.try_lift()?
-            {
+            let is_swept = matches!(self.route.method, Method::Sweep(_));
+            if is_swept || self.try_sweep(self.sweep_budget(forecast))? || self.try_lift()? {
                 return Ok(());
             }
         }

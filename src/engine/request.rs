@@ -71,6 +71,9 @@ pub(crate) struct Settings {
     pub memory: usize,
     /// Whether to use the matrix's symmetries.
     pub symmetry: bool,
+    /// The unit of the budgets after which work is cut or planned. Tests shrink it, so that small
+    /// problems take every path.
+    pub quantum: u64,
     pub stop: Stop,
     /// Only for `Count`, `Distinct` and `Optimum`, as are the two below.
     pub shard: Option<Shard>,
@@ -87,6 +90,7 @@ impl Default for Settings {
             seed: 0,
             memory: 1 << 30,
             symmetry: true,
+            quantum: super::sink::MILLISECOND,
             stop: Stop::new(),
             shard: None,
             resume: None,

@@ -1,0 +1,255 @@
+//! Random matrices, and their solutions by a method that shares nothing with the strategies.
+
+use fastrand::Rng;
+
+use crate::matrix::{Bounds, Cost, Entry, Equivalence, Matrix, OptionId, Permutation};
+
+/// Every solution, in the order of listing.
+pub fn solutions(matrix: &Matrix) -> Vec<Vec<OptionId>> {
+    fn extend(
+        matrix: &Matrix,
+        chosen: &mut Vec<OptionId>,
+        next: OptionId,
+        all: &mut Vec<Vec<OptionId>>,
+    ) {
+        let is_hopeless = |(item, bounds): (usize, &Bounds)| {
+            let entries = |option: OptionId| {
+                matrix.options[option]
+                    .iter()
+                    .filter(move |e| e.item as usize == item)
+            };
+            let mut held: Vec<&Entry> = chosen.iter().copied().flat_map(entries).collect();
+            held.dedup_by(|a, b| a.tint != 0 && a == b);
+            let wanting = (bounds.lo as usize).saturating_sub(held.len());
+            let later = (next..matrix.option_count() as OptionId).flat_map(entries);
+            held.len() > bounds.hi as usize || later.take(wanting).count() < wanting
+        };
+        if next as usize == matrix.option_count() {
+            all.extend(matrix.is_solution(chosen).then(|| chosen.clone()));
+        } else if !matrix.items.iter().enumerate().any(is_hopeless) {
+            chosen.push(next);
+            extend(matrix, chosen, next + 1, all);
+            chosen.pop();
+            extend(matrix, chosen, next + 1, all);
+        }
+    }
+    let mut all = Vec::new();
+    extend(matrix, &mut Vec::new(), 0, &mut all);
+    let least = all.iter().map(|solution| matrix.total_cost(solution)).min();
+    all.retain(|solution| Some(matrix.total_cost(solution)) == least);
+    all.sort_by_key(|solution| {
+        (
+            solution.iter().map(|&o| matrix.rank(o)).collect::<Vec<_>>(),
+            solution.clone(),
+        )
+    });
+    all
+}
+
+fn costs(rng: &mut Rng, count: usize) -> Vec<Cost> {
+    let (base, spread) = [
+        (0, 1),
+        (0, 50),
+        (-3, 3),
+        (10i128.pow(15), 2),
+        (0, 10i128.pow(15)),
+    ][rng.usize(..5)];
+    (0..count)
+        .map(|_| base + rng.i128(-spread..=spread))
+        .collect()
+}
+
+/// A few options on items of every sort, without structure.
+pub fn scattered(rng: &mut Rng) -> Matrix {
+    let sorts = [
+        (0, 1),
+        (0, 1),
+        (0, 1),
+        (1, 1),
+        (1, 1),
+        (0, 2),
+        (2, 2),
+        (2, 4),
+        (1, Bounds::UNLIMITED),
+        (2, Bounds::UNLIMITED),
+    ];
+    let bounds = |_| sorts[rng.usize(..sorts.len())];
+    let mut items: Vec<Bounds> = (0..7)
+        .map(bounds)
+        .map(|(lo, hi)| Bounds { lo, hi })
+        .collect();
+    let is_tinted: Vec<bool> = items
+        .iter()
+        .map(|&bounds| bounds == Bounds::SECONDARY && rng.bool())
+        .collect();
+    let (count, is_balanced, is_split) = (rng.usize(..14), rng.u8(..4) == 0, rng.u8(..4) == 0);
+    let option = |option: usize| -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for item in 0..7 {
+            if (!is_split || item % 2 == option % 2) && rng.u8(..10) < 4 {
+                entries.push(Entry {
+                    item: item as u32,
+                    tint: if is_tinted[item] { rng.u32(..3) } else { 0 },
+                });
+            }
+        }
+        entries.extend((is_balanced && rng.bool()).then(|| Entry::plain(rng.u32(7..9))));
+        entries
+    };
+    let options = (0..count).map(option).collect();
+    items.extend(
+        [Bounds {
+            lo: 0,
+            hi: Bounds::UNLIMITED,
+        }; 2],
+    );
+    Matrix {
+        items,
+        options,
+        costs: rng.bool().then(|| costs(rng, count)),
+        balances: is_balanced.then_some((7, 8)).into_iter().collect(),
+        ..Matrix::default()
+    }
+}
+
+/// Layers of a square, which meet in its cells and each have their own lines.
+#[derive(Clone, Copy, Debug)]
+pub struct Square {
+    pub size: u32,
+    pub layers: u32,
+    /// How many options a layer has. With `size`, each row and column has one.
+    pub amount: u32,
+    pub diagonals: bool,
+}
+
+impl Square {
+    pub fn random(rng: &mut Rng) -> Self {
+        let (size, layers) =
+            [(5, 1), (6, 1), (4, 2), (5, 2), (3, 3), (4, 3), (4, 4)][rng.usize(..7)];
+        let is_full = layers > 2 || size * layers == 10 || rng.bool();
+        Self {
+            size,
+            layers,
+            amount: if is_full { size } else { 2 },
+            diagonals: size > 4,
+        }
+    }
+
+    fn place(self, option: OptionId) -> (u32, u32, u32) {
+        (
+            option / self.layers / self.size,
+            option / self.layers % self.size,
+            option % self.layers,
+        )
+    }
+
+    pub fn matrix(self) -> Matrix {
+        let Self {
+            size,
+            layers,
+            amount,
+            diagonals,
+        } = self;
+        let line = if amount == size {
+            Bounds::PRIMARY
+        } else {
+            Bounds::SECONDARY
+        };
+        let cell = if amount * layers == size * size {
+            Bounds::PRIMARY
+        } else {
+            Bounds::SECONDARY
+        };
+        let own = [
+            vec![line; 2 * size as usize],
+            vec![Bounds::SECONDARY; 4 * size as usize],
+            vec![Bounds {
+                lo: amount,
+                hi: amount,
+            }],
+        ];
+        let entries = |option| {
+            let (row, col, layer) = self.place(option);
+            let slanted = [2 * size + row + col, 5 * size + row - col]
+                .into_iter()
+                .filter(|_| diagonals);
+            let own = [row, size + col]
+                .into_iter()
+                .chain(slanted)
+                .chain([6 * size]);
+            [row * size + col]
+                .into_iter()
+                .chain(own.map(move |item| size * size + layer * (6 * size + 1) + item))
+                .map(Entry::plain)
+        };
+        let options = 0..size * size * layers;
+        let motion = |motion: u32| -> Permutation {
+            let image = |option| {
+                let (row, col, layer) = self.place(option);
+                let (row, col) = if motion & 4 == 0 {
+                    (row, col)
+                } else {
+                    (col, row)
+                };
+                let flip = |line: u32, bit: u32| {
+                    if motion & bit == 0 {
+                        line
+                    } else {
+                        size - 1 - line
+                    }
+                };
+                (flip(row, 1) * size + flip(col, 2)) * layers + layer
+            };
+            options.clone().map(image).collect()
+        };
+        let next_layer = options
+            .clone()
+            .map(|option| option - option % layers + (option + 1) % layers)
+            .collect();
+        Matrix {
+            items: [
+                vec![cell; (size * size) as usize],
+                own.concat().repeat(layers as usize),
+            ]
+            .concat(),
+            options: options.clone().map(entries).collect(),
+            symmetries: vec![motion(1), motion(4), next_layer],
+            equivalence: Equivalence {
+                maps: (1..8)
+                    .map(|index| motion(index).into_iter().map(Some).collect())
+                    .collect(),
+                keeps_solutions: true,
+            },
+            ranks: options.clone().map(|option| option / layers).collect(),
+            ..Matrix::default()
+        }
+    }
+}
+
+/// A square, perhaps with costs or a few barred options, which break its symmetry.
+pub fn square(rng: &mut Rng) -> Matrix {
+    let mut matrix = Square::random(rng).matrix();
+    match rng.u8(..4) {
+        0 => matrix.costs = Some(costs(rng, matrix.option_count())),
+        1 => bar(&mut matrix, rng),
+        _ => return matrix,
+    }
+    matrix.symmetries.clear();
+    matrix.equivalence.keeps_solutions = false;
+    matrix
+}
+
+pub fn bar(matrix: &mut Matrix, rng: &mut Rng) {
+    let barred = Entry::plain(matrix.items.len() as u32);
+    matrix.items.push(Bounds { lo: 0, hi: 0 });
+    matrix.options = matrix
+        .options
+        .iter()
+        .map(|entries| {
+            entries
+                .iter()
+                .copied()
+                .chain((rng.u8(..12) == 0).then_some(barred))
+        })
+        .collect();
+}

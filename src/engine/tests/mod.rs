@@ -1,0 +1,370 @@
+//! Every strategy and route against plain enumeration, with budgets so small that little
+//! problems are planned, cut and resumed as large ones are.
+
+mod matrices;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use fastrand::Rng;
+use num_bigint::BigUint;
+
+use self::matrices::{Square, bar, scattered, solutions, square};
+use super::bits::Bits;
+use super::bits::simd::Cpu;
+use super::links::Links;
+use super::root::Root;
+use super::search::{Space, search};
+use super::sink::{NO_CEILING, Sink, Want};
+use super::subproblem::Subproblem;
+use super::{Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Strategy, solve};
+use crate::matrix::{Lists, Matrix, OptionId};
+use crate::stop::Stop;
+
+const SEARCHES: [Strategy; 4] = [
+    Strategy::Auto,
+    Strategy::Links,
+    Strategy::Bits,
+    Strategy::Sweep,
+];
+
+/// A matrix with its solutions and their number of classes.
+struct Case {
+    seed: u64,
+    matrix: Matrix,
+    solutions: Vec<Vec<OptionId>>,
+    classes: usize,
+}
+
+fn cases(count: u64) -> impl Iterator<Item = Case> {
+    let scale = std::env::var("QSOLVE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
+    (0..count * scale).map(|seed| {
+        let mut rng = Rng::with_seed(seed);
+        let matrix = if seed % 4 == 0 {
+            square(&mut rng)
+        } else {
+            scattered(&mut rng)
+        };
+        let solutions = solutions(&matrix);
+        let class = |solution: &Vec<OptionId>| {
+            let images = matrix.equivalence.maps.iter().map(|map| {
+                solution
+                    .iter()
+                    .map(|&o| map[o as usize])
+                    .collect::<BTreeSet<_>>()
+            });
+            images
+                .chain([solution.iter().copied().map(Some).collect()])
+                .min()
+        };
+        let classes = solutions.iter().map(class).collect::<BTreeSet<_>>().len();
+        Case {
+            seed,
+            matrix,
+            solutions,
+            classes,
+        }
+    })
+}
+
+fn small_budgets(seed: u64, strategy: Strategy) -> Settings {
+    let mut rng = Rng::with_seed(seed);
+    Settings {
+        strategy,
+        quantum: [1, 30, 1000][rng.usize(..3)],
+        memory: [0, 1 << 30, 1 << 30][rng.usize(..3)],
+        seed,
+        ..Settings::default()
+    }
+}
+
+fn answer(matrix: &Matrix, goal: Goal, settings: &Settings) -> (Outcome, Vec<Vec<OptionId>>) {
+    let mut found = Lists::default();
+    let outcome = solve(matrix, goal, settings, &mut found).unwrap();
+    assert!(outcome.complete);
+    (outcome, found.iter().map(<[_]>::to_vec).collect())
+}
+
+#[test]
+fn every_route_agrees_with_enumeration() {
+    let mut plans = String::new();
+    for Case {
+        seed,
+        matrix,
+        solutions,
+        classes,
+    } in cases(100)
+    {
+        let is_tiny = matrix.option_count() < 14;
+        for strategy in SEARCHES
+            .into_iter()
+            .chain(is_tiny.then_some(Strategy::Brute))
+        {
+            let alone = small_budgets(seed, strategy);
+            let together = Settings {
+                threads: 3,
+                ..alone.clone()
+            };
+            let mut ask = |goal| {
+                let ((outcome, found), (other, found_together)) = (
+                    answer(&matrix, goal, &alone),
+                    answer(&matrix, goal, &together),
+                );
+                assert_eq!(
+                    (&outcome.sum, &found),
+                    (&other.sum, &found_together),
+                    "{seed} {strategy:?} {goal:?}"
+                );
+                if goal == (Goal::Optimum { witness: true }) {
+                    assert_eq!(outcome.best, other.best, "{seed} {strategy:?}");
+                }
+                plans.extend(
+                    outcome
+                        .plan
+                        .parts
+                        .iter()
+                        .filter(|_| strategy == Strategy::Auto)
+                        .map(|part| format!("{}\n", part.action)),
+                );
+                (outcome, found)
+            };
+            assert_eq!(
+                ask(Goal::Count).0.count(),
+                solutions.len().into(),
+                "{seed} {strategy:?}"
+            );
+            assert_eq!(
+                ask(Goal::Distinct).0.count(),
+                classes.into(),
+                "{seed} {strategy:?}"
+            );
+            assert_eq!(ask(Goal::All).1, solutions, "{seed} {strategy:?}");
+            for most in [1, 7] {
+                let found: BTreeSet<_> = ask(Goal::Find(most)).1.into_iter().collect();
+                assert_eq!(
+                    found.len(),
+                    solutions.len().min(most as usize),
+                    "{seed} {strategy:?}"
+                );
+                assert!(
+                    found.iter().all(|solution| solutions.contains(solution)),
+                    "{seed} {strategy:?}"
+                );
+            }
+            let best = ask(Goal::Optimum { witness: true }).0.best;
+            assert_eq!(best.is_some(), !solutions.is_empty(), "{seed} {strategy:?}");
+            assert!(best.is_none_or(|best| solutions.contains(&best.options)
+                && matrix.total_cost(&best.options) == best.cost));
+        }
+    }
+    for route in [
+        "product of",
+        "join of",
+        "sweep,",
+        " roots",
+        "Lagrangian",
+        "rising ceiling",
+        "on the ",
+        "Burnside",
+        "common amounts",
+    ] {
+        assert!(plans.contains(route), "no case took the route `{route}`");
+    }
+}
+
+#[test]
+fn shards_add_up_to_the_whole() {
+    for Case {
+        seed,
+        matrix,
+        solutions,
+        classes,
+    } in cases(120)
+    {
+        for (goal, expected) in [(Goal::Count, solutions.len()), (Goal::Distinct, classes)] {
+            let of = [1, 2, 5][seed as usize % 3];
+            let shard = |index| {
+                let settings = small_budgets(seed + u64::from(index), SEARCHES[index as usize % 4]);
+                answer(
+                    &matrix,
+                    goal,
+                    &Settings {
+                        shard: Some(Shard { index, of }),
+                        ..settings
+                    },
+                )
+                .0
+            };
+            let shards: Vec<Outcome> = (0..of).map(shard).collect();
+            let cost = |shard: &Outcome| shard.best.as_ref().map(|best| best.cost);
+            let least = shards.iter().filter_map(cost).min();
+            let sum: BigUint = shards
+                .iter()
+                .filter(|shard| cost(shard) == least)
+                .map(|shard| &shard.sum)
+                .sum();
+            assert_eq!(
+                sum,
+                BigUint::from(expected) * shards[0].divisor,
+                "{seed} {goal:?}"
+            );
+            assert!(
+                shards.iter().all(|shard| shard.cut == shards[0].cut),
+                "{seed}"
+            );
+        }
+    }
+}
+
+/// Stops the run at its `countdown`th save.
+struct Interrupter {
+    countdown: u32,
+    snapshot: Option<Snapshot>,
+}
+
+impl Observer for Interrupter {
+    fn save(&mut self, snapshot: &Snapshot) -> ControlFlow<()> {
+        self.snapshot = Some(snapshot.clone());
+        self.countdown = self.countdown.saturating_sub(1);
+        if self.countdown == 0 {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}
+
+#[test]
+fn any_strategy_finishes_a_snapshot_of_any_other() {
+    let mut resumptions = 0;
+    for Case {
+        seed,
+        matrix,
+        solutions,
+        classes,
+    } in cases(120)
+    {
+        let (goal, expected) = if seed % 8 < 4 {
+            (Goal::Distinct, classes)
+        } else {
+            (Goal::Count, solutions.len())
+        };
+        let least = solutions
+            .first()
+            .filter(|_| matrix.costs.is_some())
+            .map(|solution| matrix.total_cost(solution));
+        let mut resume = None;
+        for turn in 0.. {
+            let settings = small_budgets(seed + turn, SEARCHES[(seed + turn) as usize % 4]);
+            let settings = Settings {
+                resume,
+                save_every: Some(Duration::ZERO),
+                threads: 1 + turn as usize % 2,
+                ..settings
+            };
+            let mut interrupter = Interrupter {
+                countdown: 1 << turn,
+                snapshot: None,
+            };
+            let outcome = solve(&matrix, goal, &settings, &mut interrupter).unwrap();
+            if outcome.complete {
+                assert_eq!(
+                    (outcome.count(), outcome.best.map(|best| best.cost)),
+                    (expected.into(), least),
+                    "{seed}"
+                );
+                break;
+            }
+            assert!(
+                outcome.count() <= expected.into() && (least.is_none() || outcome.bound <= least),
+                "{seed}"
+            );
+            resume = interrupter.snapshot;
+            resumptions += 1;
+        }
+    }
+    assert!(
+        resumptions > 100,
+        "only {resumptions} runs were interrupted"
+    );
+}
+
+#[test]
+fn a_snapshot_of_another_matrix_is_refused() {
+    let settings = Settings {
+        quantum: 1,
+        save_every: Some(Duration::ZERO),
+        strategy: Strategy::Links,
+        ..Settings::default()
+    };
+    let matrix = |size| {
+        Square {
+            size,
+            layers: 1,
+            amount: size,
+            diagonals: false,
+        }
+        .matrix()
+    };
+    let mut interrupter = Interrupter {
+        countdown: 40,
+        snapshot: None,
+    };
+    solve(&matrix(9), Goal::Count, &settings, &mut interrupter).unwrap();
+    let refusal = solve(
+        &matrix(2),
+        Goal::Count,
+        &Settings {
+            resume: interrupter.snapshot,
+            ..settings
+        },
+        &mut (),
+    );
+    assert!(matches!(refusal, Err(Refusal::ForeignSnapshot(_))));
+}
+
+#[test]
+fn the_kernel_agrees_with_links_on_every_processor() {
+    let stop = Stop::new();
+    for (size, diagonals) in [(7, false), (8, true), (11, true), (12, true)] {
+        let mut matrix = Square {
+            size,
+            layers: 1,
+            amount: size,
+            diagonals,
+        }
+        .matrix();
+        bar(&mut matrix, &mut Rng::with_seed(size.into()));
+        let subproblem = Subproblem::of(&matrix);
+        let run = |space: &mut dyn Space, want| {
+            let mut sink = Sink::new(want, &subproblem, NO_CEILING, &stop);
+            assert!(
+                search(space, &Root::whole(0, 1.0), &mut sink, None)
+                    .unwrap()
+                    .is_empty()
+            );
+            (
+                sink.count(),
+                sink.found
+                    .iter()
+                    .map(|found| subproblem.restore(found))
+                    .collect::<BTreeSet<_>>(),
+            )
+        };
+        let (_, expected) = run(&mut Links::new(&matrix), Want::Every);
+        assert!(Bits::has_lanes(&matrix) && !expected.is_empty());
+        for cpu in Cpu::all() {
+            assert_eq!(
+                run(&mut Bits::new(&subproblem, cpu), Want::Count).0,
+                expected.len().into(),
+                "{cpu:?}"
+            );
+            assert_eq!(
+                run(&mut Bits::new(&subproblem, cpu), Want::Every).1,
+                expected,
+                "{cpu:?}"
+            );
+        }
+    }
+}
