@@ -26,6 +26,7 @@ mod problem;
 mod report;
 mod source;
 mod stop;
+mod syntax;
 
 pub use api::{
     Answer, Case, Cases, ExactCover, Goal, Item, Model, Options, PlacedPiece, ShardResult, Solution,

@@ -1,8 +1,10 @@
-//! Knuth's text format.
+//! The text format of Knuth's programs DLX1, DLX2, DLX3 and DLX5.
 
-use super::{Matrix, OptionId};
-use crate::error::{Result, Warning};
-use crate::source::{Source, Span};
+use rustc_hash::FxHashMap;
+
+use super::{Bounds, Cost, Entry, ItemId, Matrix, OptionId};
+use crate::error::{Error, ErrorKind, Result, Warning, quote};
+use crate::source::{Source, Span, spelt_integer};
 
 #[derive(Clone, Debug)]
 pub(crate) struct DlxFile {
@@ -22,6 +24,216 @@ impl DlxFile {
     }
 }
 
-pub(crate) fn read(_source: &Source) -> Result<DlxFile> {
-    todo!()
+pub(crate) fn read(source: &Source) -> Result<DlxFile> {
+    let lines = source.text().lines().map(str::trim);
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let Some(first) = lines.next() else {
+        let error =
+            Error::new(ErrorKind::Syntax, "this file names no items").in_file(source.name());
+        return Err(error.with_hint("name them on the first line that is not a comment"));
+    };
+    let mut reader = Reader::new(source);
+    reader.items(first)?;
+    lines.try_for_each(|line| reader.option(line))?;
+    Ok(reader.finish())
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    file: DlxFile,
+    items: FxHashMap<&'a str, ItemId>,
+    tints: FxHashMap<&'a str, u32>,
+    costs: Vec<Cost>,
+    has_costs: bool,
+    /// The first option without a primary item, and how many there are.
+    dropped: Option<(&'a str, usize)>,
+    /// The entries of the line at hand, with their words.
+    entries: Vec<(Entry, &'a str)>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(source: &'a Source) -> Self {
+        Self {
+            source,
+            file: DlxFile {
+                matrix: Matrix::default(),
+                item_names: Vec::new(),
+                primary_count: 0,
+                warnings: Vec::new(),
+                source: source.clone(),
+                lines: Vec::new(),
+            },
+            items: FxHashMap::default(),
+            tints: FxHashMap::default(),
+            costs: Vec::new(),
+            has_costs: false,
+            dropped: None,
+            entries: Vec::new(),
+        }
+    }
+
+    fn items(&mut self, line: &'a str) -> Result<()> {
+        let mut is_primary = true;
+        for word in line.split_ascii_whitespace() {
+            match word.split_once('|') {
+                Some(("", "")) if is_primary => is_primary = false,
+                Some(("", "")) => return Err(self.error(word, "the items have a second `|`")),
+                Some(("", _) | (_, "")) => {
+                    let error = self.error(word, "this `|` touches a word on one side only");
+                    let hint = "write `a | b` before secondary items, and `2:3|a` for bounds";
+                    return Err(error.with_hint(hint));
+                }
+                Some(_) if !is_primary => {
+                    return Err(self.error(word, "only a primary item can have bounds"));
+                }
+                Some((bounds, name)) => self.item(name, self.bounds(bounds)?)?,
+                None if is_primary => self.item(word, Bounds::PRIMARY)?,
+                None => self.item(word, Bounds::SECONDARY)?,
+            }
+            if is_primary {
+                self.file.primary_count = self.items.len();
+            }
+        }
+        Ok(())
+    }
+
+    fn item(&mut self, name: &'a str, bounds: Bounds) -> Result<()> {
+        if let Some(sign) = name.matches([':', '|']).next() {
+            return Err(self.error(name, format!("an item's name cannot hold `{sign}`")));
+        }
+        if self
+            .items
+            .insert(name, self.items.len() as ItemId)
+            .is_some()
+        {
+            return Err(self.named_twice(name));
+        }
+        self.file.item_names.push(name.to_owned());
+        self.file.matrix.items.push(bounds);
+        Ok(())
+    }
+
+    fn bounds(&self, text: &str) -> Result<Bounds> {
+        let (lo, hi) = text.split_once(':').unwrap_or((text, text));
+        let (Ok(lo), Ok(hi)) = (lo.parse::<u64>(), hi.parse::<u64>()) else {
+            let message = format!(
+                "expected bounds such as `2` or `2:3`, but found {}",
+                quote(text)
+            );
+            return Err(self.error(text, message));
+        };
+        if lo > hi {
+            return Err(self.error(text, format!("the bounds {lo}:{hi} run backwards")));
+        }
+        // No file has this many options, so a larger bound means the same.
+        let cut = |bound: u64| bound.min(u64::from(Bounds::UNLIMITED - 1)) as u32;
+        Ok(Bounds {
+            lo: cut(lo),
+            hi: cut(hi),
+        })
+    }
+
+    fn option(&mut self, line: &'a str) -> Result<()> {
+        self.entries.clear();
+        let mut cost = 0;
+        for word in line.split_ascii_whitespace() {
+            if let Some(amount) = word.strip_prefix('|') {
+                cost += Cost::from(self.cost(word, amount)?);
+                self.has_costs = true;
+            } else {
+                let entry = self.entry(word)?;
+                self.entries.push(entry);
+            }
+        }
+        self.entries.sort_by_key(|(entry, _)| entry.item);
+        if let Some(pair) = self
+            .entries
+            .windows(2)
+            .find(|it| it[0].0.item == it[1].0.item)
+        {
+            return Err(self.named_twice(pair[1].1));
+        }
+        if self
+            .entries
+            .iter()
+            .any(|(entry, _)| self.is_primary(entry.item))
+        {
+            self.file
+                .matrix
+                .options
+                .push(self.entries.iter().map(|&(entry, _)| entry));
+            self.file.lines.push(self.source.span_of(line));
+            self.costs.push(cost);
+        } else {
+            self.dropped.get_or_insert((line, 0)).1 += 1;
+        }
+        Ok(())
+    }
+
+    fn cost(&self, word: &str, amount: &str) -> Result<i64> {
+        let no_cost = || {
+            Err(format!(
+                "expected a cost such as `|7`, but found {}",
+                quote(word)
+            ))
+        };
+        let cost = spelt_integer(amount).unwrap_or_else(no_cost);
+        cost.map_err(|message| self.error(word, message))
+    }
+
+    /// An `item` or `item:tint`, and the item's name.
+    fn entry(&mut self, word: &'a str) -> Result<(Entry, &'a str)> {
+        let (name, tint) = word
+            .split_once(':')
+            .map_or((word, None), |(a, b)| (a, Some(b)));
+        let Some(&item) = self.items.get(name) else {
+            let error = self.error(word, format!("{} is not among the items", quote(name)));
+            return Err(error.suggest(name, self.items.keys().copied()));
+        };
+        let tint = match tint {
+            None => 0,
+            Some("") => return Err(self.error(word, "a tint is missing after the `:`")),
+            Some(_) if self.is_primary(item) => {
+                let message = format!(
+                    "{} is primary, and only a secondary item can have a tint",
+                    quote(name)
+                );
+                return Err(self.error(word, message));
+            }
+            Some(tint) => {
+                let next = self.tints.len() as u32 + 1;
+                *self.tints.entry(tint).or_insert(next)
+            }
+        };
+        Ok((Entry { item, tint }, name))
+    }
+
+    fn is_primary(&self, item: ItemId) -> bool {
+        (item as usize) < self.file.primary_count
+    }
+
+    fn finish(mut self) -> DlxFile {
+        self.file.matrix.costs = self.has_costs.then_some(self.costs);
+        if let Some((line, count)) = self.dropped {
+            let mut warning = Warning::new("this option has no primary item, so it is dropped")
+                .at(self.source, self.source.span_of(line));
+            if count > 1 {
+                warning = warning.with_note(format!("{count} options are dropped in all"));
+            }
+            self.file.warnings.push(warning);
+        }
+        self.file
+    }
+
+    fn named_twice(&self, name: &str) -> Error {
+        self.error(
+            name,
+            format!("the item {} is named twice on this line", quote(name)),
+        )
+    }
+
+    fn error(&self, text: &str, message: impl Into<String>) -> Error {
+        self.source
+            .error(ErrorKind::Syntax, self.source.span_of(text), message)
+    }
 }

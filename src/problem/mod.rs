@@ -1,14 +1,27 @@
 //! From a parsed `.q` file and its data to one [`Problem`] a case.
+//!
+//! `resolve` gives names their meanings and makes an outline. `read` takes values from the data,
+//! and `build` evaluates the outline with those of one case. `check` judges a solution.
 
+mod betza;
+mod build;
+mod cases;
 mod check;
+mod eval;
+mod limits;
 mod model;
+mod moves;
 mod names;
+mod outline;
 mod program;
+mod read;
+mod resolve;
 
+pub(crate) use cases::Cases;
 pub(crate) use check::{Violation, attacked_cells, check};
 pub(crate) use model::{
     Amount, Balance, Board, CellId, Colour, Goal, Kind, KindId, Move, Piece, Placement, Problem,
     RequiredGroup, Requirement, Sense, Terrain, Topology, Truce,
 };
 pub(crate) use names::{counted, plural};
-pub(crate) use program::{Cases, LibraryPiece, Program, piece_library};
+pub(crate) use program::{LibraryPiece, Program, piece_library};

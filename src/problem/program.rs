@@ -1,17 +1,22 @@
-//! A `.q` file, and its cases.
+//! A `.q` file, and the pieces that it defines.
 
-use super::{Piece, Problem};
-use crate::error::Result;
+use std::sync::Arc;
+
+use super::cases::Cases;
+use super::eval::{Evaluator, Values};
+use super::limits::Pace;
+use super::model::Piece;
+use super::moves::MoveTable;
+use super::outline::{Outline, one_line};
+use super::{build, resolve};
+use crate::error::{Error, ErrorKind, Result, quote};
 use crate::source::Source;
 use crate::stop::Stop;
+use crate::syntax::ast::{Form, Goal, Name};
 
 /// A `.q` file that is parsed and has its names resolved. Cheap to clone.
 #[derive(Clone, Debug)]
-pub(crate) struct Program;
-
-/// A program with its parameters and data, all checked.
-#[derive(Clone, Debug)]
-pub(crate) struct Cases;
+pub(crate) struct Program(Arc<Outline>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct LibraryPiece {
@@ -22,46 +27,104 @@ pub(crate) struct LibraryPiece {
 }
 
 impl Program {
-    pub fn parse(_source: Source) -> Result<Self> {
-        todo!()
+    pub fn parse(source: Source) -> Result<Self> {
+        Ok(Self(Arc::new(resolve::problem(source)?)))
     }
+
     pub fn source(&self) -> &Source {
-        todo!()
+        &self.0.source
     }
+
     pub fn has_input(&self) -> bool {
-        todo!()
+        self.0.input().is_some()
     }
+
     pub fn has_data(&self) -> bool {
-        todo!()
+        self.0.data().is_some()
     }
+
     pub fn has_objective(&self) -> bool {
-        todo!()
+        matches!(self.0.goal(), Goal::Maximize(_) | Goal::Minimize(_))
     }
+
     /// The names of the `let` statements, in lower case.
     pub fn parameters(&self) -> Vec<&str> {
-        todo!()
+        self.lets().map(|name| name.text.as_str()).collect()
     }
+
     /// Checks all of `data`, or of the `data` block, and every case.
     pub fn cases(
         &self,
-        _defines: &[(String, i64)],
-        _data: Option<&Source>,
-        _stop: &Stop,
+        defines: &[(String, i64)],
+        data: Option<&Source>,
+        stop: &Stop,
     ) -> Result<Cases> {
-        todo!()
+        let mut values = Values::new(&self.0);
+        for (name, value) in defines {
+            values.numbers[self.0.slot(self.parameter(name)?)] = Some(*value);
+        }
+        Cases::new(Arc::clone(&self.0), values, data, &Pace::new(stop))
+    }
+
+    fn lets(&self) -> impl Iterator<Item = &Name> {
+        self.0.forms().filter_map(|form| match form {
+            Form::Let(name, _) => Some(name),
+            _ => None,
+        })
+    }
+
+    fn parameter(&self, written: &str) -> Result<&Name> {
+        let text = written.to_lowercase();
+        if let Some(name) = self.lets().find(|name| name.text == text) {
+            return Ok(name);
+        }
+        let (written, source) = (quote(written), self.source());
+        let mut read = self
+            .0
+            .input()
+            .into_iter()
+            .flat_map(|(_, input)| input.names());
+        if let Some(name) = read.find(|name| name.text == text) {
+            let message =
+                format!("{written} cannot be set, because `input` reads it from the data");
+            return Err(source.error(ErrorKind::Usage, name.span, message));
+        }
+        let names = self.parameters();
+        let hint = match names.iter().take(8).map(|it| quote(it)).collect::<Vec<_>>() {
+            known if known.is_empty() => "this problem has no `let` statement".to_owned(),
+            known => format!("you can set {}", known.join(", ")),
+        };
+        let message = format!("{written} cannot be set, because no `let` defines it");
+        let error = Error::new(ErrorKind::Usage, message).in_file(source.name());
+        Err(error.with_hint(hint).suggest(&text, names))
     }
 }
 
-impl Cases {
-    pub fn len(&self) -> usize {
-        todo!()
+/// The built-in pieces, then those of a file. A piece that the file replaces is left out.
+pub(crate) fn piece_library(source: Option<Source>) -> Result<Vec<LibraryPiece>> {
+    let outline = resolve::fragment(source.unwrap_or_else(|| Source::from_text("", "")))?;
+    let (mut values, pace) = (Values::new(&outline), Pace::new(&Stop::new()));
+    for statement in outline.statements.chunks(1) {
+        match build::define(&outline, statement, &mut values, &pace) {
+            // What depends on the data is a fault only if a piece needs it.
+            Err(error) if error.kind() == ErrorKind::Data => {}
+            other => other?,
+        }
     }
-    pub fn problem(&self, _index: usize, _stop: &Stop) -> Result<Problem> {
-        todo!()
-    }
-}
-
-/// The built-in pieces, then those of a file.
-pub(crate) fn piece_library(_source: Option<Source>) -> Result<Vec<LibraryPiece>> {
-    todo!()
+    let moves = MoveTable::complete(&outline.pieces, Evaluator::new(&outline, &values, &pace))?;
+    let is_replaced = |name: &str| {
+        outline
+            .pieces
+            .iter()
+            .any(|it| !it.built_in && it.name == name)
+    };
+    let definitions = outline.pieces.iter().enumerate();
+    let kept = definitions.filter(|(_, it)| !(it.built_in && is_replaced(&it.name)));
+    Ok(kept
+        .map(|(index, definition)| LibraryPiece {
+            piece: definition.piece(&moves, index),
+            definition: one_line(definition.source.slice(definition.span)),
+            built_in: definition.built_in,
+        })
+        .collect())
 }

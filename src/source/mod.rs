@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, quote};
 
 /// The largest file, in bytes.
 const MAX_BYTES: u64 = 256 << 20;
@@ -156,4 +156,12 @@ fn unreadable(name: &str, cause: &io::Error) -> Error {
         _ => cause.to_string(),
     };
     Error::new(ErrorKind::Io, format!("cannot read `{name}`: {why}"))
+}
+
+/// The integer that a text spells, if it spells one; or why that does not fit in 64 bits.
+pub(crate) fn spelt_integer(text: &str) -> Option<Result<i64, String>> {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let too_long = |_| format!("{} does not fit in a 64-bit integer", quote(text));
+    is_integer.then(|| text.parse().map_err(too_long))
 }

@@ -1,0 +1,152 @@
+//! Colours, the kinds in play, and their weights.
+
+use fixedbitset::FixedBitSet;
+
+use super::Builder;
+use crate::error::{ErrorKind, Result};
+use crate::problem::eval::Subject;
+use crate::problem::limits::{MAX_KINDS, MAX_PLACEMENTS};
+use crate::problem::model::{Amount, Colour, Goal, Kind, Sense};
+use crate::problem::moves::MoveTable;
+use crate::problem::outline::Identity;
+use crate::source::Span;
+use crate::syntax::ast::{self, Expr, Form, Place};
+
+impl<'a> Builder<'a> {
+    pub(super) fn add_kinds(&mut self) -> Result<()> {
+        self.problem.colours = self.colours()?;
+        let moves = MoveTable::complete(&self.outline.pieces, self.evaluator)?;
+        let places = self.outline.forms().filter_map(|form| match form {
+            Form::Place(place) => Some(place),
+            _ => None,
+        });
+        let places: Vec<_> = places.collect();
+        let mut kind_count = 0;
+        for place in &places {
+            kind_count += self.colours_of(place).len();
+            self.check_kind_count(kind_count, place.group.span)?;
+        }
+        places
+            .into_iter()
+            .try_for_each(|place| self.add_place(place, &moves))
+    }
+
+    fn colours(&self) -> Result<Vec<Colour>> {
+        for form in self.outline.forms() {
+            match form {
+                Form::NamedColours(names) => {
+                    return Ok(names
+                        .iter()
+                        .map(|it| Colour::Named(it.text.clone()))
+                        .collect());
+                }
+                Form::NumberedColours(expr) => {
+                    let count = self.evaluator.at_least(1, expr, "number of colours")?;
+                    if count > MAX_KINDS as u64 {
+                        let message = format!("{count} colours are past the limit of {MAX_KINDS}");
+                        return Err(self.outline.source.error(
+                            ErrorKind::TooLarge,
+                            expr.span,
+                            message,
+                        ));
+                    }
+                    return Ok((1..=count as u32).map(Colour::Numbered).collect());
+                }
+                _ => {}
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// The colour of each kind that a `place` brings into play.
+    fn colours_of(&self, place: &Place) -> Vec<Option<usize>> {
+        match place.each_colour {
+            Some(_) => (0..self.problem.colours.len()).map(Some).collect(),
+            None => vec![self.outline.piece_and_colour(&place.group.names).1],
+        }
+    }
+
+    fn check_kind_count(&self, kinds: usize, span: Span) -> Result<()> {
+        let cells = self.cell_count();
+        let message = if kinds > MAX_KINDS {
+            format!("{kinds} kinds are past the limit of {MAX_KINDS}")
+        } else if kinds.saturating_mul(cells) > MAX_PLACEMENTS {
+            format!(
+                "{kinds} kinds on {cells} cells are past the limit of {MAX_PLACEMENTS} placements"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(self
+            .outline
+            .source
+            .error(ErrorKind::TooLarge, span, message))
+    }
+
+    fn add_place(&mut self, place: &'a Place, moves: &MoveTable) -> Result<()> {
+        let amount = self.amount(&place.amount)?;
+        let name = place.group.names.last().expect("`place` names a piece");
+        let definition = self.outline.slot(name);
+        let piece = self.piece_in_play(definition, moves);
+        for colour in self.colours_of(place) {
+            let identity = Identity {
+                piece: definition,
+                colour,
+            };
+            let mut usable = FixedBitSet::with_capacity(self.cell_count());
+            for cell in self.select(&place.cells, identity)? {
+                usable.set(cell as usize, self.is_open(cell));
+            }
+            self.identities.push(identity);
+            self.problem.kinds.push(Kind {
+                piece,
+                colour,
+                amount,
+                usable,
+                weights: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+
+    /// A definition's index among the problem's pieces, which it joins if it is new.
+    fn piece_in_play(&mut self, definition: usize, moves: &MoveTable) -> usize {
+        if let Some(kind) = self.identities.iter().position(|it| it.piece == definition) {
+            return self.problem.kinds[kind].piece;
+        }
+        let piece = self.outline.pieces[definition].piece(moves, definition);
+        self.problem.pieces.push(piece);
+        self.problem.pieces.len() - 1
+    }
+
+    pub(super) fn amount(&self, amount: &'a ast::Amount) -> Result<Amount> {
+        let number = |expr| self.evaluator.at_least(0, expr, "amount");
+        let (least, most) = match amount {
+            ast::Amount::Any => (0, u64::MAX),
+            ast::Amount::Exactly(expr) => number(expr).map(|exactly| (exactly, exactly))?,
+            ast::Amount::AtLeast(expr) => (number(expr)?, u64::MAX),
+            ast::Amount::AtMost(expr) => (0, number(expr)?),
+            ast::Amount::Range([low, high]) => {
+                let (least, most) = (number(low)?, number(high)?);
+                if least > most {
+                    let message = format!("the range {least}..{most} runs backwards");
+                    return Err(self.outline.error(low.span.to(high.span), message));
+                }
+                (least, most)
+            }
+        };
+        Ok(Amount { least, most })
+    }
+
+    pub(super) fn add_objective(&mut self, sense: Sense, sum: &'a Expr) -> Result<Goal> {
+        let cell_count = self.cell_count();
+        for (in_play, &kind) in self.problem.kinds.iter_mut().zip(&self.identities) {
+            in_play.weights = vec![0; cell_count];
+            for cell in in_play.usable.ones() {
+                in_play.weights[cell] = self.evaluator.integer_on(Subject { cell, kind }, sum)?;
+            }
+        }
+        self.problem.objective = Some(sense);
+        Ok(Goal::Optimum)
+    }
+}

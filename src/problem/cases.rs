@@ -1,0 +1,179 @@
+//! A program with its parameters and data.
+//!
+//! Only where each case starts is kept. A case is read once to check it and again to solve it, so
+//! that a file of many cases takes little more memory than its text.
+
+use std::sync::Arc;
+
+use super::build;
+use super::eval::{Evaluator, Values};
+use super::limits::{MAX_CASES, Pace};
+use super::model::Problem;
+use super::outline::Outline;
+use super::read::Data;
+use crate::error::{Error, ErrorKind, Result};
+use crate::source::{Source, Span};
+use crate::stop::Stop;
+use crate::syntax::ast::{Input, Repeat};
+
+/// A program with its parameters and data, all checked.
+#[derive(Clone, Debug)]
+pub(crate) struct Cases {
+    outline: Arc<Outline>,
+    /// The values that all cases share.
+    shared: Values,
+    data: Option<(Source, Span)>,
+    /// Where each case starts in the data. Without `repeat` there is one.
+    starts: Vec<usize>,
+}
+
+impl Cases {
+    pub(super) fn new(
+        outline: Arc<Outline>,
+        shared: Values,
+        data: Option<&Source>,
+        pace: &Pace,
+    ) -> Result<Self> {
+        let mut cases = Self {
+            data: choose_data(&outline, data)?,
+            outline: Arc::clone(&outline),
+            shared,
+            starts: vec![0],
+        };
+        if let Some(((position, input), (source, span))) = outline.input().zip(cases.data.clone()) {
+            build::define(
+                &outline,
+                &outline.statements[..position],
+                &mut cases.shared,
+                pace,
+            )?;
+            cases.read_all(input, Data::new(&outline, &source, span, pace), pace)?;
+        }
+        for index in 0..cases.len() {
+            cases.build(index, pace)?;
+        }
+        Ok(cases)
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// Fails only if it is stopped, since every case has been checked.
+    pub fn problem(&self, index: usize, stop: &Stop) -> Result<Problem> {
+        self.build(index, &Pace::new(stop))
+    }
+
+    fn read_all<'a>(&mut self, input: &'a Input, mut data: Data<'a>, pace: &Pace) -> Result<()> {
+        self.starts = vec![data.position()];
+        data.read(&input.header, &mut self.shared)?;
+        match &input.repeat {
+            Some(repeat) => self.read_cases(repeat, data, pace),
+            None => data.expect_end(),
+        }
+    }
+
+    fn read_cases<'a>(
+        &mut self,
+        repeat: &'a Repeat,
+        mut data: Data<'a>,
+        pace: &Pace,
+    ) -> Result<()> {
+        let evaluator = Evaluator::new(&self.outline, &self.shared, pace);
+        let count = repeat
+            .count
+            .as_ref()
+            .map(|it| data.amount(&evaluator, it, "number of cases"));
+        let count = count.transpose()?;
+        let mut values = self.shared.clone();
+        self.starts.clear();
+        for number in 1..=count.unwrap_or(u64::MAX) {
+            let (start, at_end) = (data.position(), data.next_value()?.is_none());
+            match (data.read(&repeat.items, &mut values), count) {
+                (_, None) if at_end => return Ok(()),
+                (Err(error), Some(count)) if at_end && error.kind() == ErrorKind::Data => {
+                    return Err(data.missing(&format!("case {number} of {count}")));
+                }
+                (Err(error), _) => return Err(error.with_note(format!("this is in case {number}"))),
+                (Ok(false), _) => return Ok(()),
+                (Ok(true), _) => self.starts.push(start),
+            }
+            let is_endless = data.position() == start && count.is_none_or(|it| it > MAX_CASES);
+            if is_endless || number > MAX_CASES {
+                return Err(self.too_many_cases(is_endless));
+            }
+        }
+        data.expect_end()
+    }
+
+    fn too_many_cases(&self, is_endless: bool) -> Error {
+        let message = format!("there are more than the limit of {MAX_CASES} cases");
+        let source = self
+            .data
+            .as_ref()
+            .map_or(&self.outline.source, |data| &data.0);
+        let error = Error::new(ErrorKind::TooLarge, message).in_file(source.name());
+        match is_endless {
+            true => error.with_note("a case reads nothing, so the data never ends"),
+            false => error,
+        }
+    }
+
+    fn build(&self, index: usize, pace: &Pace) -> Result<Problem> {
+        let outline = &*self.outline;
+        let mut values = self.shared.clone();
+        let Some(((position, input), (source, span))) = outline.input().zip(self.data.as_ref())
+        else {
+            build::define(outline, &outline.statements, &mut values, pace)?;
+            return build::problem(outline, values, pace);
+        };
+        let start = Data::new(
+            outline,
+            source,
+            Span::new(self.starts[index], span.end),
+            pace,
+        );
+        if let Some(repeat) = &input.repeat {
+            start.clone().read(&repeat.items, &mut values)?;
+        }
+        let problem = build::define(outline, &outline.statements[position..], &mut values, pace)
+            .and_then(|()| build::problem(outline, values, pace));
+        problem.map_err(|error| {
+            let first = start
+                .next_value()
+                .ok()
+                .flatten()
+                .map_or(start.position(), |it| it.start);
+            let place = format!("{}:{}", source.name(), source.line_of(first));
+            match input.repeat {
+                Some(_) => error.with_note(format!("this is in case {}, at {place}", index + 1)),
+                None if error.kind() == ErrorKind::Data => error,
+                None => error.with_note(format!("this is with the data at {place}")),
+            }
+        })
+    }
+}
+
+/// The text that `input` reads: the given file, or else the `data` block.
+fn choose_data(outline: &Outline, given: Option<&Source>) -> Result<Option<(Source, Span)>> {
+    let fault = |message: String, hint: &str| {
+        let error = Error::new(ErrorKind::Data, message).in_file(outline.source.name());
+        Err(error.with_hint(hint))
+    };
+    match (outline.input(), given, outline.data()) {
+        (None, None, _) => Ok(None),
+        (None, Some(given), _) => fault(
+            format!(
+                "this problem has no `input` statement, so it cannot read `{}`",
+                given.name()
+            ),
+            "say how the data is laid out, as in `input n, weight[n, n]`",
+        ),
+        (Some(_), Some(given), _) => Ok(Some((given.clone(), Span::new(0, given.text().len())))),
+        (Some(_), None, Some(block)) => Ok(Some((outline.source.clone(), block))),
+        (Some(_), None, None) => fault(
+            "this problem has an `input` statement, but no data".to_owned(),
+            "give it a data file, or add `data { ... }`",
+        ),
+    }
+}

@@ -1,0 +1,171 @@
+//! The statements that name kinds, and which kinds are in play.
+
+use rustc_hash::FxHashMap;
+
+use super::Resolver;
+use super::expr::Context;
+use crate::error::{ErrorKind, Result};
+use crate::problem::limits::MAX_KINDS;
+use crate::problem::outline::Meaning;
+use crate::source::Span;
+use crate::syntax::ast::{Cells, Group, Name, Place, Require};
+
+/// The `place` statements, and the mentions of kinds that they must bear out.
+#[derive(Default)]
+pub(super) struct Play<'a> {
+    /// By piece and colour. No colour is each colour, or a problem without any.
+    placed: FxHashMap<(usize, Option<usize>), Span>,
+    expected: Vec<(Span, &'a [Name])>,
+}
+
+impl<'a> Play<'a> {
+    /// Some kind must fit all of these names, though its `place` may come later.
+    pub fn expect(&mut self, span: Span, names: &'a [Name]) {
+        self.expected.push((span, names));
+    }
+
+    /// The first `place` statement that covers a kind of this piece and colour; `None` is any.
+    fn find(&self, piece: Option<usize>, colour: Option<usize>) -> Option<Span> {
+        let agree = |a: Option<usize>, b: Option<usize>| a.zip(b).is_none_or(|(a, b)| a == b);
+        let placed = self.placed.iter();
+        let fitting =
+            placed.filter(|(kind, _)| agree(piece, Some(kind.0)) && agree(colour, kind.1));
+        fitting.map(|(_, &span)| span).min_by_key(|span| span.start)
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn place(&mut self, place: &'a Place) -> Result<()> {
+        self.amount(&place.amount)?;
+        let span = place.group.span;
+        let (piece, colour) = self.one_piece(&place.group, "place")?;
+        match (place.each_colour, colour) {
+            (Some(each), Some(_)) => {
+                let message = "`place` names a colour or says `of each colour`, but not both";
+                return Err(self.error(each, message));
+            }
+            (Some(each), None) => self.need_colours(each)?,
+            (None, None) if self.has_colours => {
+                let message = format!("which colour are these {}?", self.quoted(span));
+                let hint = "name a colour before the piece, or add `of each colour`";
+                return Err(self.error(span, message).with_hint(hint));
+            }
+            (None, _) => {}
+        }
+        if let Some(first) = self.play.find(Some(piece), colour) {
+            let message = format!("there is already a `place` for {}", self.quoted(span));
+            let error = self.error(span, message);
+            return Err(error
+                .with_note(format!("the first is on line {}", self.line(first)))
+                .with_hint("use `require` or `fix` to say more about them"));
+        }
+        if self.play.placed.len() == MAX_KINDS {
+            let message = format!("there are more than the limit of {MAX_KINDS} kinds");
+            return Err(self
+                .outline
+                .source
+                .error(ErrorKind::TooLarge, span, message));
+        }
+        self.play.placed.insert((piece, colour), span);
+        self.cells(&place.cells, Context::Placement)
+    }
+
+    pub(super) fn fix(&mut self, group: &'a Group, cells: &'a Cells) -> Result<()> {
+        self.one_piece(group, "fix")?;
+        self.play.expect(group.span, &group.names);
+        self.cells(cells, Context::Placement)
+    }
+
+    pub(super) fn require(&mut self, require: &'a Require) -> Result<()> {
+        self.amount(&require.amount)?;
+        self.group(&require.group)?;
+        require.keys.iter().try_for_each(|key| self.key(key))?;
+        self.cells(&require.cells, Context::Placement)
+    }
+
+    pub(super) fn group(&mut self, group: &'a Group) -> Result<()> {
+        self.play.expect(group.span, &group.names);
+        self.group_names(group)
+    }
+
+    pub(super) fn check_in_play(&self) -> Result<()> {
+        // Without any `place`, that is the mistake to report.
+        let expected = self
+            .play
+            .expected
+            .iter()
+            .filter(|_| !self.play.placed.is_empty());
+        for &(span, names) in expected {
+            let (piece, colour) = self.outline.piece_and_colour(names);
+            if self.play.find(piece, colour).is_none() {
+                let message = format!(
+                    "no `place` statement brings {} into play",
+                    self.quoted(span)
+                );
+                return Err(self.error(span, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// The piece, and perhaps the colour, of a group that must name a piece.
+    fn one_piece(&mut self, group: &Group, statement: &str) -> Result<(usize, Option<usize>)> {
+        self.group_names(group)?;
+        match self.outline.piece_and_colour(&group.names) {
+            (Some(piece), colour) => Ok((piece, colour)),
+            (None, _) => {
+                let message = format!("`{statement}` needs the name of a piece, such as `queen`");
+                Err(self.error(group.span, message))
+            }
+        }
+    }
+
+    /// A group is a piece, a colour, or a colour and then a piece.
+    fn group_names(&mut self, group: &Group) -> Result<()> {
+        match group.names.as_slice() {
+            [colour, piece] => {
+                if let Some(Meaning::Piece(_)) = self.mention(colour)? {
+                    let message = format!(
+                        "{} cannot follow the name of a piece",
+                        self.quoted(piece.span)
+                    );
+                    let error = self.error(piece.span, message);
+                    let error =
+                        error.with_hint("a colour goes before the piece, as in `black queens`");
+                    return Err(error.suggest(&piece.text, ["at", "where", "per", "of", "and"]));
+                }
+                self.part(colour, true, false)?;
+                self.part(piece, false, true)
+            }
+            [only] => self.part(only, true, !group.ends_in_pieces),
+            _ => Ok(()),
+        }
+    }
+
+    /// One name of a group, which may be a colour, a piece or either.
+    fn part(&mut self, name: &Name, colour: bool, piece: bool) -> Result<()> {
+        let fits = |meaning| match meaning {
+            Meaning::Colour(_) => colour,
+            Meaning::Piece(_) => piece,
+            _ => false,
+        };
+        let (wanted, hint) = match piece {
+            true => (
+                "a piece",
+                "`qsolve pieces` lists the built-in pieces; `piece` defines more",
+            ),
+            false => (
+                "a colour",
+                "name colours first, as in `colours black, white`",
+            ),
+        };
+        match self.mention(name)? {
+            Some(meaning) if fits(meaning) => Ok(()),
+            Some(_) => Err(self.error(
+                name.span,
+                format!("{} is not {wanted}", self.quoted(name.span)),
+            )),
+            None => Err(self.undefined(name, hint, fits, &["pieces"])),
+        }
+    }
+}

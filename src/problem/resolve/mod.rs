@@ -1,0 +1,321 @@
+//! Gives each name its meaning, and finds every mistake that needs no values to see.
+
+mod expr;
+mod groups;
+mod pieces;
+mod scope;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::eval::Value;
+use super::model::Terrain;
+use super::moves::MoveTable;
+use super::outline::{Meaning, Outline, Picture};
+use super::read::Grid;
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::source::{Source, Span};
+use crate::syntax::ast::{Expr, Form, Goal, Input, Item, Name, Pairs, Shape, Statement, Term};
+use crate::syntax::parse;
+use expr::Context;
+use groups::Play;
+use scope::Scope;
+
+/// A whole problem.
+pub(super) fn problem(source: Source) -> Result<Outline> {
+    let outline = fragment(source)?;
+    let lacks = |statement: &str, example: &str| {
+        let message = format!("this problem has no `{statement}` statement");
+        let error = Error::new(ErrorKind::Meaning, message).in_file(outline.source.name());
+        Err(error.with_hint(format!("add one, such as `{example}`")))
+    };
+    if !outline.forms().any(|form| matches!(form, Form::Board(..))) {
+        return lacks("board", "board 8 x 8");
+    }
+    if !outline.forms().any(|form| matches!(form, Form::Place(_))) {
+        return lacks("place", "place 8 queens");
+    }
+    Ok(outline)
+}
+
+/// A file that need not have a board or place anything, such as a library of pieces.
+pub(super) fn fragment(source: Source) -> Result<Outline> {
+    let file = parse(&source)?;
+    let mut resolver = Resolver::new(source, &file.statements, file.name_count)?;
+    for statement in &file.statements {
+        resolver.statement(statement)?;
+    }
+    resolver.finish()?;
+    let mut outline = resolver.outline;
+    outline.statements = file.statements;
+    Ok(outline)
+}
+
+struct Resolver<'a> {
+    /// It gets its statements last.
+    outline: Outline,
+    statements: &'a [Statement],
+    scope: Scope,
+    /// The statements of which a file may have one.
+    singles: FxHashMap<&'static str, Span>,
+    has_colours: bool,
+    play: Play<'a>,
+    moves: MoveTable,
+    loaded: FxHashSet<PathBuf>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(source: Source, statements: &'a [Statement], name_count: usize) -> Result<Self> {
+        let declares_colours =
+            |it: &Statement| matches!(it.form, Form::NamedColours(_) | Form::NumberedColours(_));
+        let own_path = source.path().and_then(|path| path.canonicalize().ok());
+        let mut resolver = Self {
+            outline: Outline {
+                source,
+                statements: Vec::new(),
+                meanings: vec![None; name_count],
+                pieces: Vec::new(),
+                number_count: 0,
+                list_count: 0,
+                grids: Vec::new(),
+                grid_uses: Vec::new(),
+                picture: None,
+            },
+            statements,
+            scope: Scope::default(),
+            singles: FxHashMap::default(),
+            has_colours: statements.iter().any(declares_colours),
+            play: Play::default(),
+            moves: MoveTable::default(),
+            loaded: own_path.into_iter().collect(),
+        };
+        resolver.load_built_ins()?;
+        Ok(resolver)
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Result<()> {
+        self.check_single(statement)?;
+        match &statement.form {
+            Form::Let(name, expr) => {
+                self.expr(expr, Context::Constant)?;
+                self.define_number(name)
+            }
+            Form::Grid(name, block) => {
+                let grid = Grid::from_block(&self.outline.source, *block)?;
+                self.define_grid(name, Some(grid))
+            }
+            Form::Input(input) => self.input(input),
+            Form::Data(_) => Ok(()),
+            Form::Board(shape, _) => self.shape(shape),
+            Form::Block(cells) | Form::Wall(cells) | Form::Cover(cells) => {
+                self.cells(cells, Context::Cell)
+            }
+            Form::NamedColours(names) => (names.iter().enumerate())
+                .try_for_each(|(index, name)| self.define(name, Meaning::Colour(index))),
+            Form::NumberedColours(count) => self.colour_count(count),
+            Form::Piece(piece) => self.own_piece(piece),
+            Form::Use(path) => self.load(&self.outline.source.clone(), path, 1),
+            Form::Place(place) => self.place(place),
+            Form::Fix(group, cells) => self.fix(group, cells),
+            Form::Require(require) => self.require(require),
+            Form::Balance(left, right) | Form::Ignore(Pairs::Between(left, right)) => {
+                self.group(left).and_then(|()| self.group(right))
+            }
+            Form::Ignore(Pairs::Within(group)) => self.group(group),
+            Form::Ignore(Pairs::Colours { span, .. }) => self.need_colours(*span),
+            Form::Ignore(Pairs::All | Pairs::Types { .. }) => Ok(()),
+            Form::Goal(Goal::Find(Some(count))) => self.expr(count, Context::Constant),
+            Form::Goal(Goal::Maximize(sum) | Goal::Minimize(sum)) => {
+                self.expr(sum, Context::Objective)
+            }
+            Form::Goal(_) => Ok(()),
+        }
+    }
+
+    fn check_single(&mut self, statement: &Statement) -> Result<()> {
+        let what = match statement.form {
+            Form::Board(..) => "board",
+            Form::Input(_) => "`input` statement",
+            Form::Data(_) => "`data` statement",
+            Form::NamedColours(_) | Form::NumberedColours(_) => "`colours` statement",
+            Form::Goal(_) => "goal",
+            _ => return Ok(()),
+        };
+        let Some(first) = self.singles.insert(what, statement.span) else {
+            return Ok(());
+        };
+        let error = self.error(
+            statement.span,
+            format!("a problem can have only one {what}"),
+        );
+        Err(error.with_note(format!("the first is on line {}", self.line(first))))
+    }
+
+    fn finish(&self) -> Result<()> {
+        if let Some(&data) = self.singles.get("`data` statement")
+            && !self.singles.contains_key("`input` statement")
+        {
+            let error = self.error(data, "there is `data`, but no `input` statement to read it");
+            return Err(error.with_hint("say how it is laid out, as in `input n, weight[n, n]`"));
+        }
+        self.check_in_play()
+    }
+
+    fn define(&mut self, name: &Name, meaning: Meaning) -> Result<()> {
+        self.outline.meanings[name.index] = Some(meaning);
+        self.scope.define(&self.outline.source, name, meaning)
+    }
+
+    fn define_number(&mut self, name: &Name) -> Result<()> {
+        self.outline.number_count += 1;
+        self.define(name, Meaning::Number(self.outline.number_count - 1))
+    }
+
+    fn define_grid(&mut self, name: &Name, grid: Option<Grid>) -> Result<()> {
+        self.outline.grids.push(grid.map(Arc::new));
+        self.define(name, Meaning::Grid(self.outline.grids.len() - 1))
+    }
+
+    /// The meaning of a name that is used, if it has one yet.
+    fn mention(&mut self, name: &Name) -> Result<Option<Meaning>> {
+        let meaning = self.scope.mention(&self.outline.source, name)?;
+        self.outline.meanings[name.index] = meaning;
+        Ok(meaning)
+    }
+
+    fn input(&mut self, input: &'a Input) -> Result<()> {
+        input.header.iter().try_for_each(|item| self.item(item))?;
+        if let Some(repeat) = &input.repeat {
+            self.constants(&repeat.count)?;
+            repeat.items.iter().try_for_each(|item| self.item(item))?;
+        }
+        Ok(())
+    }
+
+    fn item(&mut self, item: &'a Item) -> Result<()> {
+        match item {
+            Item::Number(name) => self.define_number(name),
+            Item::Table { name, size, .. } => {
+                self.constants(size.iter().flatten())?;
+                self.define_grid(name, None)
+            }
+            Item::List { name, length, .. } => {
+                self.expr(length, Context::Constant)?;
+                self.outline.list_count += 1;
+                self.define(name, Meaning::List(self.outline.list_count - 1))
+            }
+            Item::StopIf(condition) => self.expr(condition, Context::Constant),
+        }
+    }
+
+    fn shape(&mut self, shape: &'a Shape) -> Result<()> {
+        match shape {
+            Shape::Like(Expr {
+                term: Term::Name(name),
+                ..
+            }) => match self.mention(name)? {
+                Some(Meaning::Grid(_)) => Ok(()),
+                Some(Meaning::List(_)) => Err(self.error(
+                    name.span,
+                    "a list of cells takes its size from the board, so it cannot give one",
+                )),
+                _ => self.name(name, Context::Constant),
+            },
+            Shape::Like(side) => self.expr(side, Context::Constant),
+            Shape::Rectangle(sides) => self.constants(sides),
+            Shape::Picture(block) => {
+                self.outline.picture = Some(picture(&self.outline.source, *block)?);
+                Ok(())
+            }
+        }
+    }
+
+    fn colour_count(&mut self, count: &'a Expr) -> Result<()> {
+        if let Term::Name(name) = &count.term
+            && self.mention(name)?.is_none()
+        {
+            let hint = "name two or more colours, as in `colours black, white`, or give a number";
+            return Err(self.undefined(name, hint, |it| matches!(it, Meaning::Number(_)), &[]));
+        }
+        self.expr(count, Context::Constant)
+    }
+
+    fn need_colours(&self, mention: Span) -> Result<()> {
+        if self.has_colours {
+            return Ok(());
+        }
+        let error = self.error(mention, "this problem has no colours");
+        Err(error.with_hint("declare them, as in `colours black, white`"))
+    }
+
+    /// `fits` and `others` say which names and words could have been meant.
+    fn undefined(
+        &self,
+        name: &Name,
+        hint: &str,
+        fits: impl Fn(Meaning) -> bool,
+        others: &[&str],
+    ) -> Error {
+        let written = self.quoted(name.span);
+        let defines = |it: &&Name| {
+            it.span.start > name.span.start
+                && (it.text == name.text || super::plural(&it.text) == name.text)
+        };
+        if let Some(later) = self.statements.iter().flat_map(defined_names).find(defines) {
+            let line = self.line(later.span);
+            return (self.error(name.span, format!("{written} is used before it is defined")))
+                .with_hint(format!("move its definition, on line {line}, above this"));
+        }
+        let error = self.error(name.span, format!("{written} is not defined"));
+        (self.scope).suggest(error.with_hint(hint), &name.text, fits, others)
+    }
+
+    fn error(&self, span: Span, message: impl Into<String>) -> Error {
+        self.outline.error(span, message)
+    }
+
+    fn quoted(&self, span: Span) -> String {
+        quote(&self.outline.written(span))
+    }
+
+    fn line(&self, span: Span) -> usize {
+        self.outline.source.line_of(span.start)
+    }
+}
+
+fn defined_names(statement: &Statement) -> Vec<&Name> {
+    match &statement.form {
+        Form::Let(name, _) | Form::Grid(name, _) => vec![name],
+        Form::Piece(piece) => vec![&piece.name],
+        Form::NamedColours(names) => names.iter().collect(),
+        Form::Input(input) => input.names().collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn picture(source: &Source, block: Span) -> Result<Picture> {
+    let is_stray = |character: char| !".x×#,; \t\n\"'".contains(character);
+    let unknown = |cell: &str| {
+        let message = format!("{} is not a cell of a board picture", quote(cell));
+        let error = source.error(ErrorKind::Syntax, source.span_of(cell), message);
+        error.with_hint("`.` is an open cell, `x` a blocked one and `#` a wall")
+    };
+    if let Some(stray) = source.slice(block).matches(is_stray).next() {
+        return Err(unknown(stray));
+    }
+    let grid = Grid::from_block(source, block)?;
+    let terrain = (0..grid.rows * grid.cols).map(|cell| match grid.value(cell) {
+        Value::Label(".") => Ok(Terrain::Open),
+        Value::Label("x" | "×") => Ok(Terrain::Blocked),
+        Value::Label("#") => Ok(Terrain::Wall),
+        Value::Label(other) => Err(unknown(other)),
+        Value::Integer(_) => unreachable!("a digit is a stray character"),
+    });
+    Ok(Picture {
+        rows: grid.rows,
+        cols: grid.cols,
+        terrain: terrain.collect::<Result<_>>()?,
+    })
+}

@@ -1,0 +1,152 @@
+//! The names that are defined so far.
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::problem::outline::Meaning;
+use crate::source::{Source, Span};
+use crate::syntax::ast::Name;
+
+const PLURAL_ENDINGS: [&str; 2] = ["s", "es"];
+
+#[derive(Default)]
+pub(super) struct Scope(FxHashMap<String, Entry>);
+
+struct Entry {
+    meaning: Meaning,
+    /// Nothing for a built-in piece.
+    defined: Option<(Source, Span)>,
+    /// The first mention outside `piece` statements, which is always in the main file.
+    mentioned: Option<(Source, Span)>,
+}
+
+impl Scope {
+    pub fn define_built_in(&mut self, name: &Name, meaning: Meaning) {
+        self.insert(name, meaning, None);
+    }
+
+    pub fn define(&mut self, source: &Source, name: &Name, meaning: Meaning) -> Result<()> {
+        let is_piece = matches!(meaning, Meaning::Piece(_));
+        let written = quote(source.slice(name.span));
+        let error = |message: String| source.error(ErrorKind::Meaning, name.span, message);
+        match self.0.get(&name.text) {
+            Some(Entry {
+                defined: Some(first),
+                ..
+            }) => {
+                return Err(error(format!("{written} is already defined"))
+                    .with_note(format!("its first definition is at {}", place(first))));
+            }
+            Some(_) if !is_piece => {
+                return Err(error(format!(
+                    "{written} is already the name of a built-in piece"
+                )));
+            }
+            Some(Entry {
+                mentioned: Some(mention),
+                ..
+            }) => {
+                return Err(
+                    error(format!("it is too late to replace the built-in {written}"))
+                        .with_note(format!("it is already used at {}", place(mention)))
+                        .with_hint("move this statement above that one"),
+                );
+            }
+            _ => {}
+        }
+        if let Some(piece) = self.singulars(&name.text).next() {
+            let piece = quote(piece);
+            return Err(error(format!(
+                "{written} is already the plural of the piece {piece}"
+            )));
+        }
+        let mut plurals = PLURAL_ENDINGS
+            .iter()
+            .map(|end| format!("{}{end}", name.text));
+        if is_piece && let Some(taken) = plurals.find(|plural| self.0.contains_key(plural)) {
+            let taken = quote(&taken);
+            return Err(error(format!(
+                "the plural of {written} is {taken}, which is already a name"
+            )));
+        }
+        self.insert(name, meaning, Some((source.clone(), name.span)));
+        Ok(())
+    }
+
+    fn insert(&mut self, name: &Name, meaning: Meaning, defined: Option<(Source, Span)>) {
+        let entry = Entry {
+            meaning,
+            defined,
+            mentioned: None,
+        };
+        self.0.insert(name.text.clone(), entry);
+    }
+
+    /// What a name, or the plural of a piece's name, stands for.
+    pub fn look_up(&self, source: &Source, name: &Name) -> Result<Option<Meaning>> {
+        Ok(self.key(source, name)?.map(|key| self.0[key].meaning))
+    }
+
+    /// The same, after which a built-in piece of that name can no longer be replaced.
+    pub fn mention(&mut self, source: &Source, name: &Name) -> Result<Option<Meaning>> {
+        let entry = self.key(source, name)?.and_then(|key| self.0.get_mut(key));
+        Ok(entry.map(|entry| {
+            entry
+                .mentioned
+                .get_or_insert_with(|| (source.clone(), name.span));
+            entry.meaning
+        }))
+    }
+
+    fn key<'a>(&self, source: &Source, name: &'a Name) -> Result<Option<&'a str>> {
+        if self.0.contains_key(&name.text) {
+            return Ok(Some(&name.text));
+        }
+        let mut singulars = self.singulars(&name.text);
+        match (singulars.next(), singulars.next()) {
+            (Some(first), Some(second)) => {
+                let [name_text, first, second] = [&name.text, first, second].map(quote);
+                let message = format!("{name_text} is the plural of both {first} and {second}");
+                let error = source.error(ErrorKind::Meaning, name.span, message);
+                Err(error.with_hint("write the singular"))
+            }
+            (only, _) => Ok(only),
+        }
+    }
+
+    /// The pieces of which a word is a plural.
+    fn singulars<'a>(&self, word: &'a str) -> impl Iterator<Item = &'a str> {
+        let stems = PLURAL_ENDINGS
+            .iter()
+            .filter_map(|end| word.strip_suffix(end));
+        let meaning = |stem: &str| self.0.get(stem).map(|entry| entry.meaning);
+        stems.filter(move |stem| matches!(meaning(stem), Some(Meaning::Piece(_))))
+    }
+
+    /// Hints at the nearest of the names that would fit, and of some other words.
+    pub fn suggest(
+        &self,
+        error: Error,
+        word: &str,
+        fits: impl Fn(Meaning) -> bool,
+        others: &[&str],
+    ) -> Error {
+        let spell = |(name, entry): (&String, &Entry)| match entry.meaning {
+            Meaning::Piece(_) if word.ends_with('s') => crate::problem::plural(name),
+            _ => name.clone(),
+        };
+        let fitting = self.0.iter().filter(|(_, entry)| fits(entry.meaning));
+        let names: Vec<_> = fitting.map(spell).collect();
+        error.suggest(
+            word,
+            names
+                .iter()
+                .map(String::as_str)
+                .chain(others.iter().copied()),
+        )
+    }
+}
+
+fn place((source, span): &(Source, Span)) -> String {
+    format!("{}:{}", source.name(), source.line_of(span.start))
+}

@@ -1,0 +1,144 @@
+//! Expressions: precedence, and the mistakes that the grammar lets through to name them better.
+
+use std::sync::LazyLock;
+
+use pest::pratt_parser::{Assoc, Op, PrattParser};
+
+use super::Rule;
+use super::ast::{Expr, Function, Operator, Term, Word};
+use super::tree::{Builder, Node};
+use crate::error::{Result, quote};
+use crate::source::{Span, spelt_integer};
+
+/// From loosest to tightest.
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    PrattParser::new()
+        .op(Op::infix(Rule::kw_or, Assoc::Left))
+        .op(Op::infix(Rule::kw_and, Assoc::Left))
+        .op(Op::prefix(Rule::nots))
+        .op(Op::infix(Rule::comparison, Assoc::Left))
+        .op(Op::infix(Rule::sum, Assoc::Left))
+        .op(Op::infix(Rule::product, Assoc::Left))
+        .op(Op::prefix(Rule::minuses))
+});
+
+impl Builder<'_> {
+    pub fn expr(&mut self, node: &Node) -> Result<Expr> {
+        let builder = std::cell::RefCell::new(self);
+        PRECEDENCE
+            .map_primary(|atom| builder.borrow_mut().atom(&Node::new(atom)))
+            .map_prefix(|run, operand| Ok(builder.borrow().prefixed(&Node::new(run), operand?)))
+            .map_infix(|left, sign, right| builder.borrow().joined(left?, &Node::new(sign), right?))
+            .parse(node.pairs())
+    }
+
+    /// The expressions among a node's children.
+    pub fn exprs(&mut self, parent: &Node) -> Result<Vec<Expr>> {
+        parent
+            .all(Rule::expr)
+            .map(|node| self.expr(&node))
+            .collect()
+    }
+
+    fn atom(&mut self, node: &Node) -> Result<Expr> {
+        let span = self.span(node);
+        let term = match node.rule() {
+            Rule::number => self.literal(node.text(), span)?,
+            Rule::text => self.literal(&self.text(node).text, span)?,
+            Rule::name => Term::Name(self.name(node)),
+            Rule::word => Term::Word(word(node.text())),
+            Rule::call => self.call(node)?,
+            _ => Term::Bracketed(Box::new(self.expr(&node.get(Rule::expr))?)),
+        };
+        Ok(Expr { span, term })
+    }
+
+    fn literal(&self, text: &str, span: Span) -> Result<Term> {
+        match spelt_integer(text) {
+            Some(Ok(integer)) => Ok(Term::Integer(integer)),
+            Some(Err(too_long)) => Err(self.error(span, too_long)),
+            None => Ok(Term::Label(text.to_owned())),
+        }
+    }
+
+    fn call(&mut self, node: &Node) -> Result<Term> {
+        let name = node.first().text().to_ascii_lowercase();
+        let (function, count, takes) = match name.as_str() {
+            "abs" => (Function::Abs, 1..=1, "one value"),
+            "min" => (Function::Min, 2..=usize::MAX, "two or more values"),
+            _ => (Function::Max, 2..=usize::MAX, "two or more values"),
+        };
+        let arguments = self.exprs(node)?;
+        if !count.contains(&arguments.len()) {
+            return Err(self.error(self.span(node), format!("`{name}` takes {takes}")));
+        }
+        Ok(Term::Call(function, arguments))
+    }
+
+    /// Three signs do what one does, so a run of any length nests at most twice.
+    fn prefixed(&self, run: &Node, operand: Expr) -> Expr {
+        let span = self.span(run).to(operand.span);
+        let wrap = match run.rule() {
+            Rule::nots => Term::Not,
+            _ => Term::Negate,
+        };
+        let times = 2 - run.pairs().len() % 2;
+        (0..times).fold(operand, |inner, _| Expr {
+            span,
+            term: wrap(Box::new(inner)),
+        })
+    }
+
+    fn joined(&self, left: Expr, sign: &Node, right: Expr) -> Result<Expr> {
+        let operator = operator(sign.text());
+        let span = left.span.to(right.span);
+        if operator.is_comparison() && left.outer_operator().is_some_and(Operator::is_comparison) {
+            let error = self.error(span, "comparisons cannot be chained");
+            return Err(error.with_hint("join two of them with `and`, as in `1 < row and row < 4`"));
+        }
+        let is_literal = |side: &&Expr| matches!(side.term, Term::Integer(_) | Term::Label(_));
+        if let Some(literal) = [&left, &right].into_iter().find(is_literal)
+            && operator.is_logical()
+        {
+            let message = format!("a bare value cannot stand beside {}", quote(sign.text()));
+            let hint = "write each comparison in full, as in `row == 1 or row == 4`";
+            return Err(self.error(literal.span, message).with_hint(hint));
+        }
+        let (first, mut links) = match left.term {
+            Term::Chain(first, links) => (first, links),
+            _ => (Box::new(left), Vec::new()),
+        };
+        links.push((operator, right));
+        let term = Term::Chain(first, links);
+        Ok(Expr { span, term })
+    }
+}
+
+fn word(text: &str) -> Word {
+    match text.to_ascii_lowercase().as_str() {
+        "rows" => Word::Rows,
+        "cols" => Word::Cols,
+        "row" => Word::Row,
+        "col" | "column" => Word::Col,
+        "pieces" => Word::Pieces,
+        _ => Word::Colour,
+    }
+}
+
+fn operator(text: &str) -> Operator {
+    match text {
+        "*" => Operator::Times,
+        "/" => Operator::Divide,
+        "%" => Operator::Remainder,
+        "+" => Operator::Plus,
+        "-" => Operator::Minus,
+        "==" => Operator::Equal,
+        "!=" => Operator::Unequal,
+        "<" => Operator::Less,
+        "<=" => Operator::AtMost,
+        ">" => Operator::Greater,
+        ">=" => Operator::AtLeast,
+        _ if text.eq_ignore_ascii_case("and") => Operator::And,
+        _ => Operator::Or,
+    }
+}

@@ -1,0 +1,184 @@
+//! What to say when a statement does not parse.
+
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::layout::{STATEMENTS, first_token, statement_of};
+use super::{Rule, is_reserved};
+use crate::error::{Error, ErrorKind, quote};
+use crate::source::{Source, Span};
+
+/// What to call a missing part. Of those that would fit, the first is the one to ask for.
+const WANTED: [(Rule, &str); 33] = [
+    (
+        Rule::amount,
+        "an amount, such as `8`, `at least 2` or `any`",
+    ),
+    (Rule::kw_colours, "a piece, a colour, `colours` or `types`"),
+    (Rule::group, "the name of a piece"),
+    (Rule::item, "a name for what the data holds"),
+    (Rule::moves, "a move, such as `leap(1, 2)` or `rook`"),
+    (Rule::movement, "a move, such as `leap(1, 2)` or `rook`"),
+    (Rule::cell, "a cell, such as `(2, 3)` or `d4`"),
+    (Rule::cells, "`at` or `where`"),
+    (Rule::key, "a key, such as `row`"),
+    (Rule::kw_labels, "`labels` or characters in quotes"),
+    (Rule::expr, "a value"),
+    (Rule::number, "a value"),
+    (Rule::equals, "`=`"),
+    (Rule::close, "`)`"),
+    (Rule::close_square, "`]`"),
+    (Rule::close_brace, "`,` or `}`"),
+    (Rule::open_brace, "`{`"),
+    (Rule::braces, "`{`"),
+    (Rule::comma, "`,`"),
+    (Rule::open, "`(`"),
+    (Rule::text, "text in double quotes"),
+    (Rule::origin, "0 or 1"),
+    (Rule::kw_least, "`least` or `most`"),
+    (Rule::kw_and, "`and`"),
+    (Rule::kw_as, "`as`"),
+    (Rule::kw_attacks, "`attacks`"),
+    (Rule::kw_cells, "`cells`"),
+    (Rule::kw_colour, "`colour`"),
+    (Rule::kw_each, "`each colour`"),
+    (Rule::kw_if, "`if`"),
+    (Rule::kw_many, "`many`"),
+    (Rule::open_square, "`[`"),
+    (Rule::name, "a name"),
+];
+
+/// Signs that other languages have, and what to write here.
+const FOREIGN_SIGNS: [(&str, &str); 11] = [
+    ("=<", "write `<=`"),
+    ("=>", "write `>=`"),
+    ("=", "write `==` to compare"),
+    ("&", "write `and`"),
+    ("|", "write `or`"),
+    ("!", "write `not`, or `!=` to compare"),
+    ("^", "there are no powers; write `n * n`"),
+    (
+        "//",
+        "a comment starts with `#`, and `/` divides and rounds down",
+    ),
+    (";", "put each statement on a line of its own, with no `;`"),
+    ("'", "text goes in double quotes"),
+    ("[", "a grid's name alone is its value on the cell"),
+];
+
+/// A statement starts with `first`, which is no keyword.
+pub(super) fn no_statement(source: &Source, first: Span) -> Error {
+    let word = source.slice(first);
+    let message = format!("a statement cannot start with {}", quote(word));
+    let error = source.error(ErrorKind::Syntax, first, message);
+    let rest = source.text()[first.end..].trim_start_matches(' ');
+    let is_operator = |token: &str| "+-*/%,".contains(token) || matches!(token, "and" | "or");
+    let word = word.to_lowercase();
+    if word.starts_with(|first: char| first.is_ascii_digit()) {
+        error.with_hint("this looks like data; the `.q` file comes first, and the data after it")
+    } else if word == "/" && rest.starts_with(['/', '*']) {
+        error.with_hint("a comment starts with `#`")
+    } else if is_operator(&word) {
+        error.with_hint("to continue a statement, end the line before with this sign")
+    } else if matches!(word.as_str(), "at" | "where" | "per" | "of") {
+        error.with_hint("join this to the line before")
+    } else if rest.starts_with('=') {
+        error.with_hint("define a number as in `let n = 8`")
+    } else {
+        error.suggest(&word, STATEMENTS.map(|(keyword, _)| keyword))
+    }
+}
+
+/// The grammar gave up on a statement.
+pub(super) fn explain(source: &Source, statement: Span, error: &pest::error::Error<Rule>) -> Error {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        return source.error(
+            ErrorKind::TooLarge,
+            statement,
+            "this statement nests too deep",
+        );
+    };
+    let (before, after) = source.slice(statement).split_at(offset);
+    Mistake {
+        source,
+        statement: source.slice(statement),
+        before,
+        after,
+        found: first_token(after),
+        fits: positives,
+    }
+    .error()
+}
+
+struct Mistake<'a> {
+    source: &'a Source,
+    statement: &'a str,
+    before: &'a str,
+    after: &'a str,
+    /// The first token of `after`; empty at the end of the statement.
+    found: &'a str,
+    /// The rules that could have come next.
+    fits: &'a [Rule],
+}
+
+impl Mistake<'_> {
+    fn error(&self) -> Error {
+        let span = self.source.span_of(self.found);
+        let error = self.source.error(ErrorKind::Syntax, span, self.message());
+        if let Some(hint) = self.particular_hint() {
+            return error.with_hint(hint);
+        }
+        let (_, example) = self.keyword_and_example();
+        let rules: Vec<_> = self.fits.iter().map(|rule| format!("{rule:?}")).collect();
+        let mut keywords: Vec<_> = rules
+            .iter()
+            .filter_map(|it| it.strip_prefix("kw_"))
+            .collect();
+        if self.fits.contains(&Rule::cells) {
+            keywords.extend(["at", "where"]);
+        }
+        error
+            .with_hint(format!("for example: `{example}`"))
+            .suggest(&self.found.to_lowercase(), keywords)
+    }
+
+    fn keyword_and_example(&self) -> (&'static str, &'static str) {
+        statement_of(first_token(self.statement)).unwrap_or_default()
+    }
+
+    fn message(&self) -> String {
+        let found = quote(self.found);
+        let wanted = WANTED.iter().find(|(rule, _)| self.fits.contains(rule));
+        match wanted.filter(|_| !self.fits.contains(&Rule::EOI)) {
+            Some((Rule::name | Rule::item, _)) if is_reserved(self.found) => {
+                format!("{found} is a reserved word, so it cannot be a name")
+            }
+            Some((_, wanted)) if self.found.is_empty() => {
+                format!("the statement ends too soon: expected {wanted}")
+            }
+            Some((_, wanted)) => format!("expected {wanted}, but found {found}"),
+            None => {
+                let (keyword, _) = self.keyword_and_example();
+                format!("{found} does not belong here in this `{keyword}` statement")
+            }
+        }
+    }
+
+    fn particular_hint(&self) -> Option<&'static str> {
+        let after_value = self.fits.contains(&Rule::comparison);
+        let after_digit = self.before.ends_with(|last: char| last.is_ascii_digit());
+        let after_letter = self.before.ends_with(char::is_alphabetic);
+        if self.found == "." && after_digit {
+            Some("numbers are integers; a range is written `2..5`")
+        } else if self.found == "(" && after_value && after_letter {
+            Some("the functions are `abs`, `min` and `max`")
+        } else if self.fits.contains(&Rule::EOI) && statement_of(self.found).is_some() {
+            Some("put each statement on a line of its own")
+        } else {
+            let mut signs = FOREIGN_SIGNS.into_iter();
+            let (sign, hint) = signs.find(|(sign, _)| self.after.starts_with(sign))?;
+            let in_expression = after_value || matches!(sign, "//" | ";" | "'" | "!");
+            in_expression.then_some(hint)
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! From the text of a `.q` file to statements with spans.
+
+pub(crate) mod ast;
+mod expr;
+mod layout;
+mod mistake;
+mod statement;
+mod tree;
+
+use pest::Parser;
+
+use crate::error::Result;
+use crate::source::Source;
+use grammar::{Grammar, Rule};
+use tree::Node;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/q.pest"]
+    pub(super) struct Grammar;
+}
+
+pub(crate) fn parse(source: &Source) -> Result<ast::File> {
+    let mut builder = tree::Builder::new(source);
+    let mut statements = Vec::new();
+    let mut layout = layout::Layout::new(source);
+    while let Some(span) = layout.next_statement()? {
+        let mut pairs = Grammar::parse(Rule::statement, source.slice(span))
+            .map_err(|error| mistake::explain(source, span, &error))?;
+        let root = pairs.next().expect("a statement has a root");
+        statements.push(builder.statement(&Node::new(root))?);
+    }
+    Ok(ast::File {
+        statements,
+        name_count: builder.name_count(),
+    })
+}
+
+/// Whether a word cannot be a name.
+fn is_reserved(word: &str) -> bool {
+    Grammar::parse(Rule::reserved, word).is_ok()
+}
