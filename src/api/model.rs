@@ -166,6 +166,13 @@ impl Model {
         }
     }
 
+    pub(crate) fn has_objective(&self) -> bool {
+        match &self.form {
+            Form::Program(program) => program.has_objective(),
+            Form::Dlx(file) => file.matrix.costs.is_some(),
+        }
+    }
+
     pub(crate) fn program(&self) -> Option<&Program> {
         match &self.form {
             Form::Program(program) => Some(program),

@@ -157,7 +157,7 @@ impl ShardResult {
         let same_case = |a: &Entry, b: &Entry| a.fingerprint == b.fingerprint && a.label == b.label;
         let cut = |entry: &Entry| (entry.tally.cut, entry.tally.divisor);
         let why = if !self.matches(first, same_case) {
-            "is of another problem than"
+            "is of another problem or goal than"
         } else if self.body.of != first.body.of {
             "is of another number of shards than"
         } else if !self.matches(first, |a, b| cut(a) == cut(b)) {

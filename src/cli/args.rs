@@ -13,22 +13,22 @@ use crate::engine::{Shard, Strategy};
 use crate::report::{Format, Presentation};
 
 const EXAMPLES: &str = "\
-Examples:
-  qsolve queens.q                     Answer the goal that the file states
-  qsolve queens.q -D n=6 --all        Draw every solution for another n
-  qsolve queens.q -D n=1..12          Tabulate the counts
-  qsolve twon.q board.txt             Read a data file
-  qsolve puzzle.q --find=2 -q         Print 1 if the solution is unique
-  qsolve queens.q --find --format svg > queens.svg
-  qsolve queens.q -D n=20 --checkpoint run.json --time-limit 2h
-
-A whole problem file:
+A whole problem, queens.q:
   let n = 8
   board n x n
   place n queens
 
+Examples:
+  qsolve queens.q                 Answer the file's goal
+  qsolve queens.q -D n=6 --all    Draw every solution for 6
+  qsolve queens.q -D n=1..12      Tabulate the counts
+  qsolve twon.q board.txt         Read a data file
+  qsolve puzzle.q --find=2 -q     Print 1 if the solution is unique
+  qsolve queens.q --find --format svg > queens.svg
+  qsolve queens.q -D n=20 --checkpoint run.json --time-limit 2h
+
 Exit status:
-  0 answered, 1 a bad file, 2 bad usage, 3 stopped by a limit, 130 interrupted";
+  0 answered, 1 a bad file, 2 bad usage, 3 stopped, 130 interrupted";
 
 /// Counts, lists and optimises placements of pieces on a board, and exact covers
 #[derive(Parser)]

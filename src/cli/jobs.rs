@@ -3,7 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use super::args::{CaseArgs, ProblemArgs};
+use clap::{Command, CommandFactory};
+
+use super::args::{Arguments, CaseArgs, ProblemArgs};
 use super::console::Console;
 use super::values::Define;
 use crate::api::{Case, Cases, Label, Model};
@@ -66,7 +68,15 @@ impl ProblemArgs {
     /// The problem with its parameters, each range at its first value, and no data yet.
     pub fn parse(&self, console: &Console) -> Result<Model> {
         let file = self.file.as_deref().expect("clap requires the file");
-        let mut model = Model::open(file)?;
+        let mut model = Model::open(file).map_err(|error| match file.exists() {
+            true => error,
+            false => error.suggest(
+                &file.to_string_lossy(),
+                Arguments::command()
+                    .get_subcommands()
+                    .map(Command::get_name),
+            ),
+        })?;
         for define in self.defines() {
             model = model.set(&define.name, *define.values.start())?;
         }

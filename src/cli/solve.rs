@@ -38,7 +38,8 @@ pub(super) fn run(arguments: &SolveArgs, console: &Console) -> Result<Status> {
     let mut presentation = arguments.output.presentation(ranged, console);
     // A shard prints only its result, and `merge` chooses the format.
     presentation.silent = arguments.long.shard.is_some();
-    let goal = arguments.goal.goal().unwrap_or(Goal::Count);
+    // Until the file is read, the answer might be an optimum, of which even 0 is no bound.
+    let goal = arguments.goal.goal().unwrap_or(Goal::Optimum);
     let mut session = Session {
         arguments,
         console,
@@ -86,14 +87,10 @@ impl Session<'_> {
     fn load(&mut self) -> Result<Model> {
         let problem = &self.arguments.problem;
         let model = self.preparing(|| problem.parse(self.console))?;
-        if model
-            .program()
-            .is_some_and(|program| program.has_objective())
-        {
-            // Nothing that is unknown depends on the sense.
-            let goal = self.arguments.goal.goal().unwrap_or(Goal::Optimum);
-            self.unknown.1 = Tally::unknown(goal, Some(Sense::Maximize));
-        }
+        // Nothing that is unknown depends on which the sense is.
+        let sense = model.has_objective().then_some(Sense::Maximize);
+        let usual = sense.map_or(Goal::Count, |_| Goal::Optimum);
+        self.unknown.1 = Tally::unknown(self.arguments.goal.goal().unwrap_or(usual), sense);
         self.preparing(|| problem.feed(model, true, self.console))
     }
 
