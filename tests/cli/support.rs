@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_qsolve");
@@ -120,4 +121,26 @@ impl Scratch {
         let entry = |line: &&str| format!("$ qsolve {line}\n{}\n", self.line(line));
         lines.iter().map(entry).collect()
     }
+}
+
+/// A file that a release once wrote. Never regenerate one: users hold files like it.
+pub fn fixture(name: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join("tests/stored/v1").join(name)).unwrap()
+}
+
+/// An edited checkpoint or shard result with its checksum made right, as the manual defines it.
+pub fn reseal(text: &str) -> String {
+    let (head, rest) = text.split_once(r#""checksum":""#).unwrap();
+    let body = rest
+        .split_once(r#""body":"#)
+        .unwrap()
+        .1
+        .trim_end()
+        .strip_suffix('}')
+        .unwrap();
+    let checksum: String = Sha256::digest(body)[..16]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    format!("{head}\"checksum\":\"{checksum}\",\"body\":{body}}}\n")
 }
