@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Runs one shard of a count or an optimisation as a task of a Slurm job array.
+#
+#   sbatch --array=1-64 slurm-array.sh 64 results queens.q -D n=21
+#   qsolve merge results/*.json
+#
+# The arguments are the number of shards, a folder that every node sees, and qsolve's own.
+# A task that is preempted or runs out of time is queued again, and resumes from its checkpoint.
+#
+#SBATCH --job-name=qsolve
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@60
+set -euo pipefail
+
+if (($# < 3)) || [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
+    echo "usage: sbatch --array=1-SHARDS slurm-array.sh SHARDS FOLDER FILE [ARGUMENT]..." >&2
+    exit 2
+fi
+shard=$SLURM_ARRAY_TASK_ID/$1
+stem=$2/$SLURM_ARRAY_TASK_ID
+mkdir -p "$2"
+shift 2
+
+# A finished shard's checkpoint holds its result, so running it again costs nothing.
+"${QSOLVE:-qsolve}" "$@" -j "${SLURM_CPUS_PER_TASK:-1}" --shard "$shard" \
+    --checkpoint "$stem.checkpoint" >"$stem.part" &
+solver=$!
+
+# SIGTERM makes qsolve save and stop. Slurm queues a preempted task again by itself, but not one
+# whose time is nearly up, which it warns with SIGUSR1.
+out_of_time=false
+trap 'kill -TERM "$solver" 2>/dev/null || true' TERM
+trap 'out_of_time=true; kill -TERM "$solver" 2>/dev/null || true' USR1
+
+# A signal ends `wait` early, so ask for the status only when qsolve has gone.
+while kill -0 "$solver" 2>/dev/null; do wait "$solver" || true; done
+status=0
+wait "$solver" || status=$?
+
+if ((status == 0)); then
+    mv "$stem.part" "$stem.json"
+elif $out_of_time; then
+    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID"
+fi
+exit "$status"
