@@ -36,3 +36,7 @@ pub use error::{Error, ErrorKind, Result, Warning};
 pub use num_bigint::BigUint;
 pub use source::Source;
 pub use stop::Stop;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
