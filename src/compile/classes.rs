@@ -5,11 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::Step;
 use super::moves::{Moves, Reach};
-use super::{CompileError, Context, Result};
+use super::{Context, Result};
 use crate::problem::KindId;
-
-/// Every pair of kinds is looked at.
-const MOST_KINDS: usize = 4096;
 
 /// Kinds of one piece that may not attack each other, and that have the same truces with the rest.
 pub(super) struct Class {
@@ -75,11 +72,6 @@ impl Classes {
 fn sort_kinds(context: &Context) -> Result<Vec<Class>> {
     let problem = context.problem;
     let count = problem.kinds.len();
-    if count > MOST_KINDS {
-        return Err(CompileError::TooLarge(format!(
-            "{count} kinds of piece are in play, and the limit is {MOST_KINDS}"
-        )));
-    }
     let mut classes = Vec::new();
     let mut known = FxHashMap::default();
     for (kind, details) in (0..).zip(&problem.kinds) {
