@@ -18,6 +18,8 @@ const SEAL: Seal = Seal {
     noun: "checkpoint",
 };
 
+const START_AFRESH: &str = "name another file, or delete this one to start afresh";
+
 pub(super) struct Checkpoint {
     path: PathBuf,
     body: Body,
@@ -110,7 +112,7 @@ impl Checkpoint {
         Err(Error::new(ErrorKind::Data, "this checkpoint is of another problem")
             .in_file(&self.name())
             .with_note("the rules, the data, the `-D` values, the goal and the shard must all be the same")
-            .with_hint("name another file, or delete this one to start afresh"))
+            .with_hint(START_AFRESH))
     }
 
     pub fn finished(&self, index: usize) -> Option<&Entry> {
@@ -162,11 +164,16 @@ fn read(path: &Path) -> Result<Body> {
     let unreadable = |why| Error::new(ErrorKind::Io, format!("cannot read the checkpoint: {why}"));
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Body::default()),
-        Ok(metadata) if !metadata.is_file() => return Err(unreadable("it is no file".to_owned())),
+        Ok(metadata) if !metadata.is_file() => {
+            return Err(unreadable("it is not a file".to_owned()));
+        }
         _ => {}
     }
     let bytes = fs::read(path).map_err(|cause| unreadable(cause.to_string()))?;
-    let body: Body = SEAL.open(&bytes)?;
+    let body: Body = SEAL.open(&bytes).map_err(|error| match error.hint() {
+        Some(_) => error,
+        None => error.with_hint(START_AFRESH),
+    })?;
     let sound = |entry: &Entry| entry.tally.is_sound() && entry.tally.complete;
     if body.fingerprint.is_empty() || !body.done.iter().all(sound) {
         return Err(SEAL.damaged("its values do not fit together"));

@@ -197,10 +197,10 @@ impl Session<'_> {
 
     fn search(&mut self, label: Label, case: &Case, goal: Goal) -> Result<Entry> {
         let started = Instant::now();
-        let fingerprint = self
-            .is_stored()
-            .then(|| case.fingerprint(goal))
-            .unwrap_or_default();
+        let fingerprint = match self.is_stored() {
+            true => case.fingerprint(goal),
+            false => String::new(),
+        };
         let mut run = self.preparing(|| Run::prepare(case, goal, self.settings()))?;
         run.witness = self.presentation.shows_solutions() || self.is_stored();
         run.settings.resume = self.checkpoint.as_ref().and_then(Checkpoint::snapshot);

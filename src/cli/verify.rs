@@ -77,7 +77,15 @@ fn verify(case: &Case, source: &Source, text: &str, console: &Console) -> Result
     }
     let board = case.board_for("verifying")?;
     let notation = BoardNotation::new(board.layout(), judge.has_objective);
-    let claims = reading::read(&notation, source, text)?;
+    let mut claims = reading::read(&notation, source, text)?;
+    // The solution of a board without cells prints as nothing.
+    if claims.is_empty() && board.problem.board.terrain.is_empty() {
+        claims.push(Claim {
+            chosen: Vec::new(),
+            value: None,
+            span: source.span_of(text),
+        });
+    }
     judge.all(&claims, |placements| {
         problem::check(&board.problem, placements).map_err(|violation| violation.0)
     })

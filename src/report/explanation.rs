@@ -1,6 +1,9 @@
 //! How a problem was understood, and how it would be solved.
 
+use std::collections::BTreeMap;
+
 use anstyle::Style;
+use fixedbitset::FixedBitSet;
 
 use super::Look;
 use super::board::Artist;
@@ -9,7 +12,7 @@ use crate::api::{BoardCase, Case, Goal, Layout, Position, Run, Sense, Subject};
 use crate::engine::Outline;
 use crate::error::{Result, escape_controls};
 use crate::matrix::{Bounds, Matrix};
-use crate::problem::{Amount, Problem, Topology, counted, plural};
+use crate::problem::{Amount, KindId, Problem, Topology, Truce, counted, plural};
 
 /// A larger board would fill screens and show nothing.
 const LARGEST_DRAWN: u32 = 64;
@@ -163,20 +166,29 @@ fn rules(problem: &Problem) -> Vec<String> {
             counted(problem.cover.count_ones(..) as u64, "cell")
         ));
     }
-    rules.extend(truces(problem));
+    rules.extend(problem.truces.iter().map(|each| truce(problem, each)));
     rules
 }
 
-fn truces(problem: &Problem) -> impl Iterator<Item = String> {
-    let kinds = problem.kinds.len() as u32;
-    let pairs = (0..kinds).flat_map(move |a| (a..kinds).map(move |b| (a, b)));
-    let name = |kind| plural(&problem.kind_name(kind));
-    pairs
-        .filter(|&(a, b)| problem.ignores(a, b))
-        .map(move |(a, b)| match a == b {
-            true => format!("{} may attack each other", name(a)),
-            false => format!("{} and {} may attack each other", name(a), name(b)),
-        })
+fn truce(problem: &Problem, truce: &Truce) -> String {
+    let group = |kinds: &FixedBitSet| match kinds.is_full() {
+        true => "all pieces".to_owned(),
+        false => {
+            let names = kinds
+                .ones()
+                .map(|kind| plural(&problem.kind_name(kind as KindId)));
+            names.collect::<Vec<_>>().join(" or ")
+        }
+    };
+    let who = match truce {
+        Truce::Between(left, right) if left == right => group(left),
+        Truce::Between(left, right) => format!("{} and {}", group(left), group(right)),
+        Truce::WithinColours => "pieces of one colour".to_owned(),
+        Truce::BetweenColours => "pieces of different colours".to_owned(),
+        Truce::WithinTypes => "pieces of one type".to_owned(),
+        Truce::BetweenTypes => "pieces of different types".to_owned(),
+    };
+    format!("{who} may attack each other")
 }
 
 fn goal_in_words(goal: Goal, sense: Option<Sense>) -> String {
@@ -200,7 +212,7 @@ fn census(matrix: &Matrix, family: impl Fn(usize) -> &'static str) -> Vec<String
     for entry in matrix.options.values() {
         tinted[entry.item as usize] |= entry.tint != 0;
     }
-    let mut groups = std::collections::BTreeMap::<_, usize>::new();
+    let mut groups = BTreeMap::<_, usize>::new();
     for (item, &bounds) in matrix.items.iter().enumerate() {
         *groups
             .entry((bounds.lo == 0, family(item), bounds, tinted[item]))

@@ -65,6 +65,7 @@ fn explain() {
         "regions.q",
         "heavy.q",
         "armies.q",
+        "guards.q",
         "rooks.q -D r=1",
         "pairs.dlx",
     ];
@@ -120,6 +121,7 @@ fn verify_accepts_what_qsolve_prints() {
         ("two.q", "--all", &all[..], 2),
         ("yard.q", "", &all, 4),
         ("regions.q", "", &all, 1),
+        ("queens.q -D n=0", "--find", &all, 1),
         ("heavy.q", "", &all, 1),
         ("line.q", "", &all, 1),
         ("guards.q", "--all", &all, 12),
