@@ -11,7 +11,7 @@ use super::run::{Listener, Run};
 use super::shard::{Entry, Label, ShardResult, shard};
 use super::solution::Solution;
 use crate::engine::Settings;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::matrix::Matrix;
 use crate::matrix::dlx::DlxFile;
 use crate::problem::{self, Problem};
@@ -63,6 +63,14 @@ impl Case {
             Subject::Board(board) => Goal::stated(board.problem.goal),
             _ if self.sense().is_some() => Goal::Optimum,
             _ => Goal::Count,
+        }
+    }
+
+    /// What is allowed in this case but was probably not meant, such as a piece fixed on a wall.
+    pub fn warnings(&self) -> &[Warning] {
+        match &*self.0 {
+            Subject::Board(board) => &board.problem.warnings,
+            Subject::Dlx(_) | Subject::Built(_) => &[],
         }
     }
 

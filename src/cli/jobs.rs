@@ -148,7 +148,11 @@ impl CaseArgs {
                 "this is case 1 of {total}; `--case N` takes another"
             ));
         }
-        cases.get(number - 1)
+        let case = cases.get(number - 1)?;
+        case.warnings()
+            .iter()
+            .for_each(|warning| console.warn(warning));
+        Ok(case)
     }
 
     pub fn load(&self, console: &Console) -> Result<Case> {

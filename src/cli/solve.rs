@@ -214,7 +214,7 @@ impl Session<'_> {
             failure: None,
         };
         let answer = relay.run(&run, goal)?;
-        self.remark(&label, &answer, started);
+        self.remark(&label, case, &answer, started);
         let entry = Entry {
             label,
             fingerprint,
@@ -226,10 +226,18 @@ impl Session<'_> {
         Ok(entry)
     }
 
-    fn remark(&self, label: &Label, answer: &Answer, started: Instant) {
+    fn remark(&self, label: &Label, case: &Case, answer: &Answer, started: Instant) {
         let tally = &answer.tally;
         let shows_nothing = tally.goal.lists() && answer.count() == Some(0u8.into());
-        if let Some(why) = answer.why_impossible() {
+        // A case's own warnings give the same reason, and with its place in the file.
+        if !case.warnings().is_empty() {
+            for warning in case.warnings().iter().cloned() {
+                self.console.warn(&match *label == Label::default() {
+                    true => warning,
+                    false => warning.with_note(format!("this is with {label}")),
+                });
+            }
+        } else if let Some(why) = answer.why_impossible() {
             self.console
                 .warn(&Warning::new(label.on(&format!("no solution: {why}"))));
         } else if shows_nothing && self.presentation.shows_solutions() {

@@ -63,6 +63,13 @@ fn each_case_is_answered_in_order() {
 }
 
 #[test]
+fn what_rules_out_every_solution_is_said() {
+    let text = "let n = 1\nboard 2\nblock at (1, 1)\nplace 1 rook\nfix rook at (n, n)\n";
+    let scratch = samples().file("fixed.q", text);
+    assert_snapshot!(scratch.transcript(&["rooks.q -D r=1..2", "fixed.q -D n=1..2"]));
+}
+
+#[test]
 fn bad_usage_is_explained() {
     assert_snapshot!(samples().transcript(&[
         "queens.q -D m=4",
