@@ -97,10 +97,11 @@ impl Model {
     /// Replaces the value of a `let`.
     pub fn set(mut self, name: &str, value: i64) -> Result<Self> {
         let folded = name.to_lowercase();
-        let known = self.program().map_or(Vec::new(), Program::parameters);
-        if !known.contains(&folded.as_str()) {
-            return Err(unknown_parameter(name, &known));
-        }
+        let Some(program) = self.program() else {
+            let message = format!("{} cannot be set: a `.dlx` file has no `let`", quote(name));
+            return Err(Error::new(ErrorKind::Usage, message));
+        };
+        program.check_parameter(name)?;
         self.parameters.retain(|(other, _)| *other != folded);
         self.parameters.push((folded, value));
         Ok(self)
@@ -179,23 +180,6 @@ impl Model {
             Form::Dlx(_) => None,
         }
     }
-}
-
-fn unknown_parameter(name: &str, known: &[&str]) -> Error {
-    let names: Vec<_> = known.iter().map(|name| quote(name)).collect();
-    let note = match known {
-        [] => "this problem has no `let`, so nothing in it can be set".to_owned(),
-        _ => format!(
-            "only a `let` can be set, and this problem's are {}",
-            names.join(", ")
-        ),
-    };
-    Error::new(
-        ErrorKind::Usage,
-        format!("no `let` defines {}", quote(name)),
-    )
-    .with_note(note)
-    .suggest(&name.to_lowercase(), known.iter().copied())
 }
 
 impl Cases {

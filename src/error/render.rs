@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::Diagnostic;
+use super::place::Place;
 
 /// The most characters of a user's text that a sentence repeats.
 const LONGEST_QUOTE: usize = 40;
@@ -10,23 +11,17 @@ const LONGEST_QUOTE: usize = 40;
 pub(super) fn report(diagnostic: &Diagnostic, level: Level<'static>, colour: bool) -> String {
     let title = level.primary_title(escape_controls(&diagnostic.message));
     let mut group = Group::with_title(title);
-    if let Some(file) = diagnostic.file.as_deref().map(escape_controls) {
-        group = match &diagnostic.place {
-            // The excerpt may be cut, so the true column comes from an origin of its own.
-            Some(place) => group
-                .element(
-                    Origin::path(file)
-                        .line(place.line)
-                        .char_column(place.column),
-                )
-                .element(
-                    Snippet::source(&place.excerpt)
-                        .line_start(place.line)
-                        .annotation(AnnotationKind::Primary.span(place.marked.clone())),
-                ),
-            None => group.element(Origin::path(file)),
-        };
-    }
+    let file = diagnostic.file.as_deref().map(escape_controls);
+    group = match (&file, &diagnostic.place) {
+        (Some(file), Some(place)) => group.element(
+            Snippet::source(&place.excerpt)
+                .path(file)
+                .line_start(place.line)
+                .annotation(AnnotationKind::Primary.span(place.marked.clone())),
+        ),
+        (Some(file), None) => group.element(Origin::path(file)),
+        (None, _) => group,
+    };
     for note in &diagnostic.notes {
         group = group.element(Level::NOTE.message(escape_controls(note)));
     }
@@ -38,7 +33,18 @@ pub(super) fn report(diagnostic: &Diagnostic, level: Level<'static>, colour: boo
     } else {
         Renderer::plain()
     };
-    renderer.term_width(usize::from(u16::MAX)).render(&[group])
+    let report = renderer.term_width(usize::from(u16::MAX)).render(&[group]);
+    match file.as_ref().zip(diagnostic.place.as_ref()) {
+        Some((file, place)) => with_true_column(&report, file, place),
+        None => report,
+    }
+}
+
+/// The renderer counts columns in the excerpt, which may have been cut or escaped.
+fn with_true_column(report: &str, file: &str, place: &Place) -> String {
+    let shown = place.excerpt[..place.marked.start].chars().count() + 1;
+    let origin = |column| format!("{file}:{}:{column}\n", place.line);
+    report.replacen(&origin(shown), &origin(place.column), 1)
 }
 
 pub(super) fn one_line(diagnostic: &Diagnostic) -> String {

@@ -152,3 +152,55 @@ fn points(direction: &[u8], step: &Move) -> bool {
         _ => towards(direction[0]),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The cells within two steps that a notation attacks, as five rows.
+    fn diagram(notation: &str) -> String {
+        let moves = moves(notation).unwrap();
+        let hits = |down, right| {
+            let lands = |it: &Move, times| (it.down * times, it.right * times) == (down, right);
+            (moves.iter()).any(|it| lands(it, 1) || (it.range > 1 && lands(it, 2)))
+        };
+        let cell = |down, right| if hits(down, right) { '*' } else { '.' };
+        let row = |down| (-2..=2).map(|right| cell(down, right)).collect::<String>();
+        (-2..=2).map(row).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn directions_pick_their_moves() {
+        let table = [
+            ("flW", "..... ..*.. .*... ..... ....."),
+            ("vWsD", "..... ..*.. *...* ..*.. ....."),
+            ("fF", "..... .*.*. ..... ..... ....."),
+            ("rF", "..... ...*. ..... ...*. ....."),
+            ("lfbrB", "*.... .*... ..... ...*. ....*"),
+            ("fN", ".*.*. ..... ..... ..... ....."),
+            ("bbN", "..... ..... ..... ..... .*.*."),
+            ("lN", "..... *.... ..... *.... ....."),
+            ("fsN", "..... *...* ..... ..... ....."),
+            ("rvN", "...*. ..... ..... ..... ...*."),
+            ("bhN", "..... ..... ..... *...* .*.*."),
+            ("lhN", ".*... *.... ..... *.... .*..."),
+            ("vN", ".*.*. ..... ..... ..... .*.*."),
+            ("sN", "..... *...* ..... *...* ....."),
+            ("mQcfFmcbW", "..... .*.*. ..... ..*.. ....."),
+        ];
+        for (notation, expected) in table {
+            assert_eq!(diagram(notation), expected, "{notation}");
+        }
+    }
+
+    #[test]
+    fn doubling_and_numbers_give_the_range() {
+        let table = [("W", 1), ("W3", 3), ("WW2", 2), ("R1", 1), ("K2", 2)];
+        let unlimited = ["WW", "W0", "R", "NN", "Q0"].map(|notation| (notation, ANY_RANGE));
+        for (notation, range) in table.into_iter().chain(unlimited) {
+            let ranges: Vec<_> = moves(notation).unwrap().iter().map(|it| it.range).collect();
+            assert_eq!(ranges.first(), Some(&range), "{notation}");
+            assert!(ranges.iter().all(|&it| it == range), "{notation}");
+        }
+    }
+}

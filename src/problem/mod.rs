@@ -16,6 +16,8 @@ mod outline;
 mod program;
 mod read;
 mod resolve;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use cases::Cases;
 pub(crate) use check::{Violation, attacked_cells, check};

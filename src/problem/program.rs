@@ -47,11 +47,6 @@ impl Program {
         matches!(self.0.goal(), Goal::Maximize(_) | Goal::Minimize(_))
     }
 
-    /// The names of the `let` statements, in lower case.
-    pub fn parameters(&self) -> Vec<&str> {
-        self.lets().map(|name| name.text.as_str()).collect()
-    }
-
     /// Checks all of `data`, or of the `data` block, and every case.
     pub fn cases(
         &self,
@@ -64,6 +59,11 @@ impl Program {
             values.numbers[self.0.slot(self.parameter(name)?)] = Some(*value);
         }
         Cases::new(Arc::clone(&self.0), values, data, &Pace::new(stop))
+    }
+
+    /// Fails, and says why, unless a `let` has this name.
+    pub fn check_parameter(&self, name: &str) -> Result<()> {
+        self.parameter(name).map(drop)
     }
 
     fn lets(&self) -> impl Iterator<Item = &Name> {
@@ -89,7 +89,7 @@ impl Program {
                 format!("{written} cannot be set, because `input` reads it from the data");
             return Err(source.error(ErrorKind::Usage, name.span, message));
         }
-        let names = self.parameters();
+        let names: Vec<_> = self.lets().map(|name| name.text.as_str()).collect();
         let hint = match names.iter().take(8).map(|it| quote(it)).collect::<Vec<_>>() {
             known if known.is_empty() => "this problem has no `let` statement".to_owned(),
             known => format!("you can set {}", known.join(", ")),

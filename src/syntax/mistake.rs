@@ -139,7 +139,22 @@ impl Mistake<'_> {
         }
         error
             .with_hint(format!("for example: `{example}`"))
+            .suggest(&self.previous_word(), self.after_group().iter().copied())
             .suggest(&self.found.to_lowercase(), keywords)
+    }
+
+    fn previous_word(&self) -> String {
+        let word = self.before.split_whitespace().next_back();
+        word.unwrap_or_default().to_lowercase()
+    }
+
+    /// The keywords that may follow a group, if one has just ended. Misspelt, they read as names.
+    fn after_group(&self) -> &'static [&'static str] {
+        if self.fits.contains(&Rule::cells) {
+            &["where", "per"]
+        } else {
+            &[]
+        }
     }
 
     fn keyword_and_example(&self) -> (&'static str, &'static str) {
@@ -170,6 +185,8 @@ impl Mistake<'_> {
         let after_letter = self.before.ends_with(char::is_alphabetic);
         if self.found == "." && after_digit {
             Some("numbers are integers; a range is written `2..5`")
+        } else if after_value && self.fits.contains(&Rule::group) && !after_digit {
+            Some("an amount comes before the piece, as in `8 queens` or `any queens`")
         } else if self.found == "(" && after_value && after_letter {
             Some("the functions are `abs`, `min` and `max`")
         } else if self.fits.contains(&Rule::EOI) && statement_of(self.found).is_some() {

@@ -2,9 +2,12 @@
 
 mod checkpoints;
 mod command;
+mod examples;
 mod formats;
+mod language;
 mod library;
 mod manual;
+mod mistakes;
 mod samples;
 mod shards;
 #[cfg(unix)]

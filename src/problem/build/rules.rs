@@ -17,6 +17,8 @@ use crate::syntax::ast::{Cells, Form, Group, Key, Name, Pairs, Require, Term};
 /// What a group of a requirement costs beside its placements, as so many of those.
 const GROUP_SIZE: usize = MAX_RULE_SIZE / MAX_PLACEMENTS - 1;
 
+const MOST_WARNINGS: usize = 5;
+
 impl<'a> Builder<'a> {
     pub(super) fn add_rules(&mut self) -> Result<()> {
         for statement in &self.outline.statements {
@@ -100,13 +102,16 @@ impl<'a> Builder<'a> {
     fn add_fix(&mut self, group: &Group, cells: &'a Cells, rule: Span) -> Result<()> {
         let [kind] = self.kinds_of(&group.names, rule)?[..] else {
             let piece = quote(&self.outline.written(group.span));
-            let error = self
-                .outline
-                .error(group.span, format!("which colour is this {piece}?"));
+            let error = self.outline.error(
+                group.span,
+                format!("this `fix` does not say which colour of {piece}"),
+            );
             return Err(error.with_hint("`fix` takes one kind, so name a colour before the piece"));
         };
         let placements = self.placements(&[kind], cells, 1, rule)?;
-        if let Some(unusable) = placements.iter().find(|&&it| !self.is_usable(it)) {
+        if self.problem.warnings.len() < MOST_WARNINGS
+            && let Some(unusable) = placements.iter().find(|&&it| !self.is_usable(it))
+        {
             let warning = self.unusable_fix(*unusable).at(&self.outline.source, rule);
             self.problem.warnings.push(warning);
         }

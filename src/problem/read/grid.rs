@@ -257,7 +257,7 @@ pub(super) fn not_integer(words: &Words, word: &str, name: &str) -> Error {
             .all(|it| is_digit(it) || "+-.,'_ eE".contains(it))
     {
         error.with_hint("write whole numbers in plain digits; scale fractions up first")
-    } else if word.starts_with('#') {
+    } else if word == "#" {
         error.with_hint("data cannot hold comments")
     } else {
         error

@@ -46,7 +46,10 @@ impl<'a> Resolver<'a> {
             }
             (Some(each), None) => self.need_colours(each)?,
             (None, None) if self.has_colours => {
-                let message = format!("which colour are these {}?", self.quoted(span));
+                let message = format!(
+                    "this `place` does not say which colour of {}",
+                    self.quoted(span)
+                );
                 let hint = "name a colour before the piece, or add `of each colour`";
                 return Err(self.error(span, message).with_hint(hint));
             }

@@ -1,0 +1,79 @@
+//! The files in `problems/`.
+
+use std::path::Path;
+
+use crate::support::{ROOT, Scratch, run};
+
+/// Each example's answers with `-q`. They come from its source, or for made-up data from a
+/// separate brute-force program.
+const ANSWERS: [(&str, &str); 27] = [
+    ("boards/cylinder.q", "344"),
+    ("boards/torus.q", "28"),
+    ("boards/triangle.q", "5"),
+    ("boards/walls.q", "8"),
+    ("colours/latin-squares.q", "576"),
+    ("colours/peaceable.q", "4"),
+    ("counting/distinct-queens.q", "12"),
+    ("counting/kings.q", "69645620389200894313"),
+    ("counting/menage.q", "4738"),
+    ("domination/knights.q", "5"),
+    ("domination/queens.q", "3"),
+    ("fairy/amazons.q", "4"),
+    ("fairy/lances.q", "46656"),
+    ("fairy/nightriders.q", "10"),
+    ("fairy/semi-queens.q", "2113"),
+    ("fairy/shogi.q", "5242"),
+    ("judges/artillery.q", "10"),
+    ("judges/holey-queens.q", "4 32 249"),
+    ("judges/little-bishops.q", "26 53744 0"),
+    ("judges/reserved-squares.q", "34"),
+    ("puzzles/completion.q", "5"),
+    ("puzzles/queens-game.q", "1"),
+    ("puzzles/star-battle.q", "1"),
+    ("puzzles/sudoku.q", "1"),
+    ("queens.q", "92"),
+    ("twon.q", "6"),
+    ("weighted.q", "506 47"),
+];
+
+#[test]
+fn every_example_has_its_known_answer_and_its_snapshot() {
+    let folder = Path::new(ROOT).join("problems").canonicalize().unwrap();
+    insta::glob!(&folder, "**/*.q", |path| {
+        let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
+        let known = ANSWERS.iter().find(|(example, _)| *example == name);
+        let (_, expected) = known.unwrap_or_else(|| panic!("{name} has no known answer"));
+        let file = format!("problems/{name}");
+        let answer = run(&[&file, "-q"]).answer();
+        assert_eq!(answer.trim_end().replace('\n', " "), *expected, "{name}");
+        insta::assert_snapshot!("example", run(&[&file]));
+    });
+}
+
+#[test]
+fn the_first_three_give_the_same_output_under_each_strategy() {
+    let scratch = Scratch::new().file("small.txt", "4\n1111\n1111\n1111\n1110");
+    let small_board = scratch.path("small.txt");
+    // Brute force needs minutes for twon.q's own board, so it gets a smaller one.
+    let examples: [(&str, &[&str]); 3] = [
+        ("queens", &["-D", "n=6"]),
+        ("twon", &[small_board.to_str().unwrap()]),
+        ("weighted", &[]),
+    ];
+    for (name, smaller) in examples {
+        let file = format!("problems/{name}.q");
+        for strategy in ["auto", "links", "bits", "brute"] {
+            let size = if strategy == "brute" { smaller } else { &[] };
+            let forced = run(&[&[&file, "--strategy", strategy], size].concat());
+            let chosen = run(&[&[file.as_str()], size].concat());
+            assert_eq!(forced, chosen, "{name} under {strategy}");
+            insta::assert_snapshot!(format!("{name}_under_{strategy}"), forced);
+        }
+    }
+}
+
+#[test]
+fn the_queens_game_has_only_one_solution() {
+    let found = run(&["problems/puzzles/queens-game.q", "--find=2", "-q"]);
+    assert_eq!(found.answer(), "1\n");
+}
