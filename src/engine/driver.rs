@@ -296,6 +296,10 @@ impl Pulse for Driver<'_, '_> {
         self.lock().ledger.offer(solution);
     }
 
+    fn advance(&self, share: f64) {
+        self.lock().ledger.unfinished_share = share;
+    }
+
     fn note(&self, outline: Outline) {
         self.lock().ledger.note(outline);
     }

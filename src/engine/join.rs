@@ -191,17 +191,7 @@ impl Join {
         }
         let mut total = 0;
         if self.slots.len() == 1 {
-            for (block, &all) in self.all.iter().enumerate() {
-                total += Cpu::chosen().run(
-                    #[inline(always)]
-                    || {
-                        batch.iter().fold(0, |total, items| {
-                            total + u128::from(count(self.without(all, block, items).0))
-                        })
-                    },
-                );
-                sink.tick(10 * batch.len() as Work)?;
-            }
+            total = self.count_pairs(&batch, sink)?;
         } else {
             let mut levels = vec![self.all.clone(); self.slots.len()];
             for items in batch.iter() {
@@ -212,6 +202,38 @@ impl Join {
             }
         }
         Ok(&self.orders * total)
+    }
+
+    /// The listed solutions that suit each of the batch, in all.
+    fn count_pairs(&self, batch: &Lists<u32>, sink: &mut Sink) -> Result<u128, Stopped> {
+        let mut times = vec![0; self.is_needed.len()];
+        batch
+            .values()
+            .iter()
+            .for_each(|&item| times[item as usize] += 1);
+        let is_common = |item: &u32| times[*item as usize] == batch.len();
+        let common: Vec<u32> = (0..times.len() as u32).filter(is_common).collect();
+        let own: Lists<u32> = batch
+            .iter()
+            .map(|items| items.iter().copied().filter(|item| !is_common(item)))
+            .collect();
+        let mut total = 0;
+        for (block, &all) in self.all.iter().enumerate().filter(|_| batch.len() > 0) {
+            total += Cpu::chosen().run(
+                #[inline(always)]
+                || {
+                    let (alive, mut total) = (self.without(all, block, &common), 0);
+                    if alive.0 != [0; WORDS] {
+                        for items in own.iter() {
+                            total += u128::from(count(self.without(alive, block, items).0));
+                        }
+                    }
+                    total
+                },
+            );
+            sink.tick(10 * batch.len() as Work)?;
+        }
+        Ok(total)
     }
 
     /// The ways to fill two or more slots from the solutions alive in `levels[0]`.
@@ -234,12 +256,14 @@ impl Join {
                 let left = Cpu::chosen().run(
                     #[inline(always)]
                     || {
-                        (first..self.all.len()).for_each(|later| {
-                            deeper[0][later] = self.without(alive[later], later, items)
-                        });
-                        deeper[0][first..next.end]
-                            .iter()
-                            .fold(0, |left, block| left + u64::from(count(block.0)))
+                        let mut left = 0;
+                        for later in first..self.all.len() {
+                            deeper[0][later] = self.without(alive[later], later, items);
+                            if later < next.end {
+                                left += u64::from(count(deeper[0][later].0));
+                            }
+                        }
+                        left
                     },
                 );
                 sink.steps += 1;

@@ -19,6 +19,8 @@ pub(super) struct Ledger<'o> {
     pub outcome: Outcome,
     /// The roots of the run or shard, as each stage begins with them.
     pub whole: Vec<Root>,
+    /// The progress of a sweep, which stays pending until it is all done.
+    pub unfinished_share: f64,
     save_every: Option<Duration>,
     last_progress: Instant,
     last_save: Instant,
@@ -37,6 +39,7 @@ impl<'o> Ledger<'o> {
             observer,
             outcome,
             whole: Vec::new(),
+            unfinished_share: 0.0,
             save_every,
             last_progress: now,
             last_save: now,
@@ -65,7 +68,8 @@ impl<'o> Ledger<'o> {
     pub fn report_if_due<'r>(&mut self, pending: impl Iterator<Item = &'r Root>) {
         if self.last_progress.elapsed() >= PROGRESS_INTERVAL {
             self.last_progress = Instant::now();
-            let share = (1.0 - pending.map(|root| root.share).sum::<f64>()).clamp(0.0, 1.0);
+            let share = (1.0 + self.unfinished_share - pending.map(|root| root.share).sum::<f64>())
+                .clamp(0.0, 1.0);
             let progress = Progress {
                 share,
                 count: self.outcome.count(),

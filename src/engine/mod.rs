@@ -90,7 +90,12 @@ pub(crate) fn solve(
         ..ledger.outcome
     };
     outcome.plan.action = goal.action().to_owned();
-    outcome.plan.steps = outcome.plan.parts.iter().rev().find_map(|part| part.steps);
+    let foreseen = outcome.plan.parts.iter().rev().find_map(|part| part.steps);
+    outcome.plan.steps = if complete {
+        Some(outcome.steps as f64)
+    } else {
+        foreseen
+    };
     Ok(outcome)
 }
 
@@ -118,7 +123,7 @@ fn refuse_unsupported(
         settings.shard.is_some() || settings.resume.is_some() || settings.save_every.is_some();
     let is_too_wide = || {
         !Sweeper::supports(&Subproblem::of(matrix))
-            || matches!(Order::find(matrix, &settings.stop), Ok(None))
+            || matches!(Order::find(matrix, f64::INFINITY, &settings.stop), Ok(None))
     };
     let candidates = || Brute::new(matrix).candidates() * variants as f64;
     let reason = match settings.strategy {

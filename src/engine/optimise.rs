@@ -14,12 +14,16 @@ use super::root::{Decision, Root};
 use super::route::Search;
 use super::run::Question;
 use super::sink::{MILLISECOND, NO_CEILING, Sink, Want, Work};
-use super::{Best, Goal, Outline, Stage, Strategy};
+use super::subproblem::Subproblem;
+use super::sweep::{Order, Sweeper};
+use super::{Best, Goal, Outline, Settings, Stage, Strategy};
 use crate::matrix::Cost;
 use crate::stop::Stopped;
 
 /// The quanta of a short search.
 const GLANCE: f64 = 4.0;
+/// The quanta of a sweep that is better made than planned.
+const QUICK_SWEEP: f64 = 40.0;
 /// How much more each pass should cost than the last.
 const GROWTH: f64 = 4.0;
 /// How long a shard looks for the witness that a single run would print.
@@ -70,28 +74,65 @@ impl Question<'_> {
         ledger.outcome.bound.get_or_insert(floor);
         let (mut silent, roots) = ((), self.everything());
         let mut own = Ledger::new(&mut silent, None);
-        let job =
-            self.job(Want::Cheapest, &roots)
-                .glance(budget(self.matrix, self.settings, GLANCE));
-        let finish = drive(&job, roots, &mut own);
+        let is_proved = self.try_quick_ways(roots, &mut own);
         ledger.outcome.steps += own.outcome.steps;
         own.outcome
             .best
             .iter()
             .for_each(|best| ledger.offer(best.clone()));
-        let Ok(finish) = finish else {
-            if !is_resumed {
-                let _ = ledger.save(self.variants, None, std::iter::empty());
-            }
-            return Err(Stopped);
-        };
-        if !finish.gave_up {
+        own.outcome
+            .plan
+            .parts
+            .into_iter()
+            .for_each(|outline| ledger.note(outline));
+        if is_proved.is_err() && !is_resumed {
+            let _ = ledger.save(self.variants, None, std::iter::empty());
+        }
+        Ok((own.outcome.best, is_proved?))
+    }
+
+    /// True if a brief search, or a sweep that is sure to be brief, proves the best.
+    fn try_quick_ways(self, roots: Vec<Root>, ledger: &mut Ledger) -> Result<bool, Stopped> {
+        let job =
+            self.job(Want::Cheapest, &roots)
+                .glance(budget(self.matrix, self.settings, GLANCE));
+        if !drive(&job, roots.clone(), ledger)?.gave_up {
             ledger.note(Outline::new(
                 "branch and bound",
                 "a brief search finishes it",
             ));
+            return Ok(true);
         }
-        Ok((own.outcome.best, !finish.gave_up))
+        if self.settings.strategy != Strategy::Auto
+            || self.variants.len() > 1
+            || !Sweeper::supports(&Subproblem::of(self.matrix))
+        {
+            return Ok(false);
+        }
+        let most = QUICK_SWEEP * self.settings.quantum as f64;
+        let is_narrow = |order: &Order| {
+            order.most_work() < most && order.most_work() < self.settings.memory as f64
+        };
+        let Some(order) = Order::find(self.matrix, most, &self.settings.stop)?.filter(is_narrow)
+        else {
+            return Ok(false);
+        };
+        let settings = Settings {
+            strategy: Strategy::Sweep,
+            threads: 1,
+            ..self.settings.nested()
+        };
+        drive(
+            &Question {
+                settings: &settings,
+                ..self
+            }
+            .job(Want::Cheapest, &roots),
+            roots,
+            ledger,
+        )?;
+        ledger.note(order.outline("it is narrow"));
+        Ok(true)
     }
 
     /// Searches the roots up to the ceiling. Returns the work, and whether the best is proved

@@ -31,7 +31,7 @@ impl Parts {
         let is_secondary =
             |&item: &ItemId| matrix.bounds(item).lo == 0 && is_exclusive(matrix, &holders, item);
         let secondary: Vec<ItemId> = matrix.item_ids().filter(is_secondary).collect();
-        let mut cuts = std::iter::once(Vec::new()).chain(partitions(matrix, &holders));
+        let cuts = std::iter::once(Vec::new()).chain(partitions(matrix, &holders));
         // Listing the options of one item gains nothing over searching them.
         let is_plain = |part: &Vec<OptionId>| {
             let items = matrix.options[part[0]].iter().map(|entry| entry.item);
@@ -39,19 +39,25 @@ impl Parts {
                 .filter(|&item| matrix.bounds(item).hi == 1)
                 .any(|item| holders[item].iter().map(|h| &h.0).eq(part))
         };
-        cuts.find_map(|cut| {
-            let parts = Self::without(
+        let joins = cuts.filter_map(|cut| {
+            Self::without(
                 matrix,
                 &holders,
                 decided,
                 &[secondary.clone(), cut].concat(),
-            )?;
-            let pays = parts
-                .others
-                .iter()
-                .any(|part| part.len() > 1 && !is_plain(part));
-            (pays && parts.others.len() < MOST_JOINED).then_some(parts)
-        })
+            )
+        });
+        let pays = |parts: &Self| {
+            parts.others.len() < MOST_JOINED
+                && parts
+                    .others
+                    .iter()
+                    .any(|part| part.len() > 1 && !is_plain(part))
+        };
+        // The fewer items are shared, the more each part's own items prune its list.
+        joins
+            .filter(pays)
+            .min_by_key(|parts| parts.is_shared.iter().filter(|&&shared| shared).count())
     }
 
     fn without(

@@ -17,12 +17,13 @@ use super::relax::Relaxed;
 use super::root::Root;
 use super::route::{Method, Route, Search};
 use super::search::{Estimate, estimate};
+use super::shape::is_covering;
 use super::sink::{MILLISECOND, NO_CEILING, Pulse, Sink, Want, Work};
 use super::subproblem::Subproblem;
 use super::sweep::{Order, Sweeper, Swept};
 use super::symmetry::orbits;
 use super::worker::{Harvest, Runner};
-use super::{Goal, Outline, Settings, Strategy, solve};
+use super::{Goal, Outline, Strategy, solve};
 use crate::matrix::Matrix;
 use crate::stop::Stopped;
 
@@ -139,18 +140,15 @@ impl Planner<'_, '_> {
             self.harvest = Some(Harvest::default());
             return Ok(());
         }
-        if matches!(strategy, Strategy::Auto | Strategy::Sweep)
-            && Sweeper::supports(&self.route.subproblem)
+        if strategy == Strategy::Sweep
+            && let Some(order) = self.find_order(f64::INFINITY)?
         {
-            self.order = Order::find(&self.route.subproblem.matrix, &self.job.settings.stop)?;
-        }
-        if let Some(order) = self.order.take_if(|_| strategy == Strategy::Sweep) {
-            self.pulse.note(sweep_outline(&order, "it was asked for"));
+            self.pulse.note(order.outline("it was asked for"));
             self.route.method = Method::Sweep(order);
             return Ok(());
         }
-        let (search, mut forecast) = self.best_search(&self.route.subproblem)?;
-        self.route.method = Method::Search(search);
+        let (method, mut forecast) = self.best_search(&self.route.subproblem)?;
+        self.route.method = method;
         if strategy == Strategy::Auto {
             if let Some(joined) = self.try_join(forecast.work)? {
                 forecast = joined;
@@ -160,7 +158,7 @@ impl Planner<'_, '_> {
                 return Ok(());
             }
         }
-        if let Method::Search(search) = self.route.method {
+        if let Method::Search(search) | Method::Turns(search) = self.route.method {
             let reason = if strategy == Strategy::Auto {
                 "nothing else promises less work"
             } else {
@@ -180,32 +178,45 @@ impl Planner<'_, '_> {
     }
 
     /// Samples the search with and without bounds, and takes the cheaper.
-    fn best_search(&self, subproblem: &Subproblem) -> Result<(Search, Estimate), Stopped> {
+    fn best_search(&self, subproblem: &Subproblem) -> Result<(Method, Estimate), Stopped> {
+        let matrix = &subproblem.matrix;
         let plain = Search {
             relaxed: false,
             ..Search::usual(subproblem, self.job.settings.strategy)
+        };
+        let relaxed = Search {
+            relaxed: true,
+            ..plain
         };
         let want = if self.job.least_images {
             Want::Every
         } else {
             self.job.want
         };
-        let forecast = self.sample(subproblem, plain, want, self.root, 5 * MILLISECOND)?;
-        let matrix = &subproblem.matrix;
-        let may_prune = !subproblem.costs.is_empty()
-            || (want.is_selective() && matrix.items.iter().any(|bounds| bounds.lo > 1));
-        if may_prune && Relaxed::supports(matrix) && forecast.work > 10.0 * MILLISECOND as f64 {
-            let relaxed = Search {
-                relaxed: true,
-                ..plain
-            };
-            let most = (forecast.work / 20.0).min(10.0 * MILLISECOND as f64) as Work;
+        let forecast = self.sample(subproblem, plain, want, self.root, 3 * MILLISECOND)?;
+        if !Relaxed::supports(matrix) || forecast.work < 10.0 * MILLISECOND as f64 {
+            return Ok((Method::Search(plain), forecast));
+        }
+        if !subproblem.costs.is_empty() {
+            let most = (forecast.work / 20.0).min(5.0 * MILLISECOND as f64) as Work;
             let pruned = self.sample(subproblem, relaxed, want, self.root, most)?;
             if pruned.work < forecast.work {
-                return Ok((relaxed, pruned));
+                return Ok((Method::Search(relaxed), pruned));
             }
         }
-        Ok((plain, forecast))
+        // Whether bounds on an amount pay shows only deep in the tree, where no probe gets.
+        let has_amount = matrix.items.iter().any(|bounds| bounds.lo > 1)
+            && matrix.options.values().iter().all(|entry| entry.tint == 0);
+        let takes_turns =
+            has_amount && want.is_selective() && forecast.work > 1000.0 * MILLISECOND as f64;
+        Ok((
+            if takes_turns {
+                Method::Turns(relaxed)
+            } else {
+                Method::Search(plain)
+            },
+            forecast,
+        ))
     }
 
     fn sample(
@@ -216,10 +227,13 @@ impl Planner<'_, '_> {
         root: &Root,
         most: Work,
     ) -> Result<Estimate, Stopped> {
-        let ceiling = if subproblem.costs.is_empty() {
-            NO_CEILING
-        } else {
+        // Without bounds, a ceiling kills nearly every probe and yet leaves a huge tree.
+        let is_pruned =
+            !subproblem.costs.is_empty() && (search.relaxed || is_covering(&subproblem.matrix));
+        let ceiling = if is_pruned {
             self.job.ceiling
+        } else {
+            NO_CEILING
         };
         let mut sink = Sink::new(want, subproblem, ceiling, self.pulse);
         let mut space = search.space(subproblem, &mut sink)?;
@@ -256,9 +270,25 @@ impl Planner<'_, '_> {
         }
     }
 
+    fn find_order(&self, budget: f64) -> Result<Option<Order>, Stopped> {
+        let subproblem = &self.route.subproblem;
+        if Sweeper::supports(subproblem) {
+            Order::find(&subproblem.matrix, budget, &self.job.settings.stop)
+        } else {
+            Ok(None)
+        }
+    }
+
     /// Sweeps the root within a budget. True if that settles the route.
     fn try_sweep(&mut self, budget: f64) -> Result<bool, Stopped> {
-        let Some(order) = &self.order else {
+        if self.order.is_none() && self.route.join.is_none() {
+            self.order = self.find_order(budget)?;
+        }
+        let Some(order) = self
+            .order
+            .as_ref()
+            .filter(|order| order.least_work() < budget)
+        else {
             return Ok(false);
         };
         let subproblem = &self.route.subproblem;
@@ -268,19 +298,19 @@ impl Planner<'_, '_> {
             self.job.want
         };
         let mut sink = Sink::new(want, subproblem, self.job.ceiling, self.pulse);
-        let outline = sweep_outline(order, "it promises less work than a search");
+        let outline = order.outline("it promises less work than a search");
         if budget > 100.0 * MILLISECOND as f64 {
             self.pulse.note(Outline {
                 reason: "it is tried first, and given up if it grows too wide".into(),
                 ..outline.clone()
             });
         }
-        let rest = match (Sweeper {
+        let swept = (Sweeper {
             order,
             job: self.job,
         })
-        .attempt(self.root, &mut sink, budget.min(1e19) as Work)?
-        {
+        .attempt(self.root, &mut sink, budget.min(1e19) as Work)?;
+        let rest = match swept {
             Swept::Done(rest) => Some(rest),
             Swept::Full(_)
                 if budget > 1e4 * sink.work as f64 && budget > 1e4 * MILLISECOND as f64 =>
@@ -498,26 +528,6 @@ impl Planner<'_, '_> {
                 rest: orbits.roots,
                 ..Harvest::default()
             });
-        }
-    }
-}
-
-fn sweep_outline(order: &Order, reason: &str) -> Outline {
-    Outline {
-        steps: Some(order.log_states().exp2()),
-        ..Outline::new(format!("sweep, with the options {}", order.name), reason)
-    }
-}
-
-impl Settings {
-    /// For a question about a part, asked on the way to the answer.
-    fn nested(&self) -> Self {
-        Self {
-            shard: None,
-            resume: None,
-            save_every: None,
-            stop: self.stop.clone(),
-            ..*self
         }
     }
 }

@@ -99,6 +99,19 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// For a question about a part, asked on the way to the answer.
+    pub(super) fn nested(&self) -> Self {
+        Self {
+            shard: None,
+            resume: None,
+            save_every: None,
+            stop: self.stop.clone(),
+            ..*self
+        }
+    }
+}
+
 /// Hears from a run, on one of its threads at a time. `Break` stops the run.
 pub(crate) trait Observer: Send {
     /// The least cost is proved; comes before any solution.

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::Strategy;
 use super::bits::Bits;
 use super::bits::simd::Cpu;
+use super::brute::Brute;
 use super::join::Join;
 use super::lift::Lift;
 use super::links::Links;
@@ -43,6 +44,8 @@ impl<'m> Route<'m> {
 
 pub(super) enum Method {
     Search(Search),
+    /// Each root goes at random to this search or to the same without bounds.
+    Turns(Search),
     Sweep(Order),
     Brute,
 }
@@ -54,11 +57,13 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// Bitsets where they fit, and bounds where there are costs.
+    /// Bitsets where they fit, and bounds where there are costs and more than a few candidates.
     pub fn usual(subproblem: &Subproblem, strategy: Strategy) -> Self {
+        let matrix = &*subproblem.matrix;
+        let is_small = || matrix.option_count() <= 128 && Brute::new(matrix).candidates() < 1e9;
         Self {
-            bits: strategy != Strategy::Links && Bits::supports(&subproblem.matrix),
-            relaxed: !subproblem.costs.is_empty() && Relaxed::supports(&subproblem.matrix),
+            bits: strategy != Strategy::Links && Bits::supports(matrix),
+            relaxed: !subproblem.costs.is_empty() && Relaxed::supports(matrix) && !is_small(),
         }
     }
 

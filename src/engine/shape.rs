@@ -79,3 +79,13 @@ pub(super) fn connect(
     }
     sets
 }
+
+/// Whether the matrix asks for options that each meet many needs, and may overlap in them.
+pub(super) fn is_covering(matrix: &Matrix) -> bool {
+    matrix
+        .items
+        .iter()
+        .filter(|bounds| bounds.lo == 1 && bounds.hi == Bounds::UNLIMITED)
+        .count()
+        > 1
+}

@@ -10,13 +10,13 @@ use super::parts::Parts;
 use super::root::{Decision, Root};
 use super::route::Search;
 use super::search::{Branch, Cursor, Space, estimate};
-use super::sink::{MILLISECOND, NO_CEILING, Pulse, Sink, Want};
+use super::sink::{MILLISECOND, NO_CEILING, Sink, Want};
 use super::subproblem::Subproblem;
 use super::sweep::Order;
 use super::symmetry::orbits;
-use super::{Best, Outline, Shard, Strategy};
-use crate::matrix::Cost;
-use crate::stop::{Stop, Stopped};
+use super::{Shard, Strategy};
+
+use crate::stop::Stopped;
 
 /// Dealt at random, this many roots give shares of nearly one size.
 const ROOTS_PER_SHARD: usize = 24;
@@ -92,7 +92,7 @@ fn cut(
     let search_steps = estimate(&mut *space, &whole, &mut sink, MILLISECOND / 50)?.steps;
     // Each root of a sweep costs nearly as much as the whole, so a sweep gets as few as will do.
     let is_narrow = search_steps > 1e10
-        && Order::find(&subproblem.matrix, stop)?
+        && Order::find(&subproblem.matrix, f64::INFINITY, stop)?
             .is_some_and(|order| order.log_states().exp2() < search_steps);
     let wanted = if is_narrow || shards == 1 {
         shards
@@ -144,19 +144,4 @@ fn children(
     }
     children.extend(choice.map(|_| root.child(&excluded, part)));
     Ok(Some(children))
-}
-
-/// For work outside the driver, which reports to no one.
-impl Pulse for Stop {
-    fn beat(&self) -> Result<(), Stopped> {
-        self.check()
-    }
-
-    fn best_cost(&self) -> Option<Cost> {
-        None
-    }
-
-    fn offer(&self, _: Best) {}
-
-    fn note(&self, _: Outline) {}
 }

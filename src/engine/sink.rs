@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::subproblem::Subproblem;
 use super::{Best, Outline};
 use crate::matrix::{Cost, Lists, OptionId};
-use crate::stop::Stopped;
+use crate::stop::{Stop, Stopped};
 
 /// Effort, in units of roughly a nanosecond. It is counted and never timed, so runs repeat.
 pub(super) type Work = u64;
@@ -41,6 +41,25 @@ pub(super) trait Pulse: Sync {
     fn offer(&self, solution: Best);
     /// Adds a part to the plan that the user can see.
     fn note(&self, outline: Outline);
+    /// The share of the whole that lies behind a root that is still running.
+    fn advance(&self, share: f64);
+}
+
+/// For work outside the driver, which reports to no one.
+impl Pulse for Stop {
+    fn beat(&self) -> Result<(), Stopped> {
+        self.check()
+    }
+
+    fn best_cost(&self) -> Option<Cost> {
+        None
+    }
+
+    fn offer(&self, _: Best) {}
+
+    fn note(&self, _: Outline) {}
+
+    fn advance(&self, _: f64) {}
 }
 
 pub(super) struct Sink<'a> {
@@ -111,6 +130,10 @@ impl<'a> Sink<'a> {
     pub fn tick(&mut self, work: Work) -> Result<(), Stopped> {
         self.next_poll = self.next_poll.saturating_sub(work);
         self.poll()
+    }
+
+    pub fn advance(&self, share: f64) {
+        self.pulse.advance(share);
     }
 
     pub fn has_ceiling(&self) -> bool {

@@ -72,7 +72,7 @@ impl<'p, 'm> Worker<'p, 'm> {
 }
 
 enum Tool<'p> {
-    Space(Box<dyn Space + 'p>),
+    Spaces(Vec<Box<dyn Space + 'p>>),
     Sweep(Sweeper<'p>),
     Brute(Brute<'p>),
 }
@@ -114,7 +114,11 @@ impl<'p> Runner<'p> {
         let subproblem = &*self.route.subproblem;
         let tool = match (self.tool.take(), &self.route.method) {
             (Some(tool), _) => tool,
-            (None, Method::Search(search)) => Tool::Space(search.space(subproblem, sink)?),
+            (None, Method::Search(search)) => Tool::Spaces(vec![search.space(subproblem, sink)?]),
+            (None, Method::Turns(search)) => Tool::Spaces(vec![
+                search.space(subproblem, sink)?,
+                search.plain_space(subproblem),
+            ]),
             (None, Method::Sweep(order)) => Tool::Sweep(Sweeper {
                 order,
                 job: self.job,
@@ -124,13 +128,21 @@ impl<'p> Runner<'p> {
         Ok(self.tool.insert(tool))
     }
 
-    pub fn run(&mut self, root: &Root, budget: Work, rng: Rng) -> Result<Harvest, Stopped> {
+    pub fn run(&mut self, root: &Root, budget: Work, mut rng: Rng) -> Result<Harvest, Stopped> {
         let mut setup = self.sink();
         let mut sink = self.sink();
         sink.budget = budget;
-        let rng = matches!(self.job.want, Want::First(_) | Want::Cheapest).then_some(rng);
+        let is_random = self.job.want.is_selective();
         let rest = match self.tool(&mut setup)? {
-            Tool::Space(space) => search(&mut **space, root, &mut sink, rng)?,
+            Tool::Spaces(spaces) => {
+                let turn = rng.usize(..spaces.len());
+                search(
+                    &mut *spaces[turn],
+                    root,
+                    &mut sink,
+                    is_random.then_some(rng),
+                )?
+            }
             Tool::Brute(brute) => brute.run(root, &mut sink)?,
             Tool::Sweep(sweeper) => sweeper.run(root, &mut sink)?,
         };

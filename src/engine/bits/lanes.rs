@@ -127,10 +127,7 @@ impl Lanes {
         options.clear();
         for item in ones(common(&self.partition, bits.open())) {
             let end = options.len() + LANE_WIDTH;
-            options.extend(
-                ones(common(bits.live(), source.holders(item)))
-                    .map(|position| source.options[position]),
-            );
+            source.push_options(common(bits.live(), source.holders(item)), options);
             if options.len() > end {
                 return false;
             }

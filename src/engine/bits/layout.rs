@@ -89,6 +89,13 @@ impl Layout {
         (self.options.get(position) == Some(&option)).then_some(position)
     }
 
+    #[inline(always)]
+    pub fn push_options(&self, positions: impl Iterator<Item = u64>, options: &mut Vec<OptionId>) {
+        for position in ones(positions) {
+            options.push(self.options[position]);
+        }
+    }
+
     /// The options that hold an item.
     #[inline(always)]
     pub fn holders(&self, item: usize) -> &[u64] {
@@ -156,5 +163,10 @@ pub(super) fn common<'a>(left: &'a [u64], right: &'a [u64]) -> impl Iterator<Ite
 
 #[inline(always)]
 pub(in crate::engine) fn count(words: impl IntoIterator<Item = u64>) -> u32 {
-    words.into_iter().map(u64::count_ones).sum()
+    // A plain loop is always inlined, and so gets the caller's instructions.
+    let mut count = 0;
+    for word in words {
+        count += word.count_ones();
+    }
+    count
 }

@@ -14,6 +14,7 @@ use self::layout::{Layout, Rows, common};
 pub(super) use self::layout::{count, ones};
 use self::simd::Cpu;
 use super::search::{Branch, Choice, Node, Space};
+use super::shape::is_covering;
 use super::sink::Work;
 use super::subproblem::Subproblem;
 use crate::matrix::{Bounds, Cost, ItemId, Matrix, OptionId};
@@ -52,7 +53,7 @@ pub(super) struct Bits<'m> {
     items_of: Vec<u64>,
     /// The least that an option costs.
     cheapest: Cost,
-    /// Whether the search is for options that each meet many needs, and may overlap.
+
     is_covering: bool,
     layouts: Vec<Layout>,
     /// For each level: the uncounted items that still need an option, the counters, and the live
@@ -118,10 +119,6 @@ impl<'m> Bits<'m> {
         }
         let rows = Rows::new(matrix);
         layout.arrange(matrix, &rows);
-        let covers = matrix
-            .items
-            .iter()
-            .filter(|bounds| bounds.lo == 1 && bounds.hi == Bounds::UNLIMITED);
         let mut bits = Self {
             matrix,
             cpu,
@@ -135,7 +132,7 @@ impl<'m> Bits<'m> {
                 .map(|&option| subproblem.cost(option))
                 .min()
                 .unwrap_or(0),
-            is_covering: covers.count() > 1,
+            is_covering: is_covering(matrix),
             stack: [open, vec![0; counters.len()]].concat(),
             counters,
             layouts: vec![layout],
@@ -207,9 +204,8 @@ impl<'m> Bits<'m> {
         }
         let mut options = std::mem::take(&mut self.layouts[next].options);
         options.clear();
-        options.extend(
-            ones(self.live().iter().copied()).map(|position| self.layout().options[position]),
-        );
+        self.layout()
+            .push_options(self.live().iter().copied(), &mut options);
         self.layouts[next].options = options;
         self.layouts[next].arrange(self.matrix, &self.rows);
         self.level.layout = next;
@@ -229,6 +225,9 @@ impl<'m> Bits<'m> {
         for item in ones(self.open().iter().copied()) {
             let among = count(common(live, &rows[item * words..][..words]));
             least = least.min(u64::from(among) << 32 | u64::from(item as u32 ^ salt));
+            if among == 0 {
+                break;
+            }
         }
         (least != u64::MAX).then_some(((least >> 32) as u32, (least as u32 ^ salt) as usize))
     }
@@ -269,7 +268,7 @@ impl<'m> Bits<'m> {
             self.layout().words,
             count(self.live().iter().copied()) as usize,
         );
-        if words > 2 && live <= 64 * words / 4 && live > 32 {
+        if words > 2 && live <= 64 * words / 4 && live > 64 {
             node.sink.work += (200 + 15 * live + self.rows.count() / 2) as Work;
             self.renumber();
         }
@@ -292,21 +291,15 @@ impl<'m> Bits<'m> {
             return Ok(Branch::Done);
         }
         let (layout, base) = (self.layout(), node.candidates.len());
-        // After one of many needed options, the look-ahead can usually rule out more.
-        let wanted = if choice.need > 2 && node.sink.want.is_selective() {
-            1
-        } else {
-            usize::MAX
-        };
-        let holders = ones(common(self.live(), layout.holders(item)));
-        node.candidates
-            .extend(holders.map(|position| layout.options[position]));
+        layout.push_options(common(self.live(), layout.holders(item)), node.candidates);
         match node.rng.as_mut() {
             Some(rng) => rng.shuffle(&mut node.candidates[base..]),
             None => node.candidates[base..].reverse(),
         }
-        let surplus = (node.candidates.len() - base).saturating_sub(wanted);
-        node.candidates.drain(base..base + surplus);
+        // After one of many needed options, the look-ahead can usually rule out more.
+        if choice.need > 2 && node.sink.want.is_selective() {
+            node.candidates.drain(base..node.candidates.len() - 1);
+        }
         Ok(Branch::Choose(choice))
     }
 

@@ -14,6 +14,9 @@ pub(super) const ONE: i64 = 1 << 40;
 const LARGEST_PRICE: f32 = 8.0;
 pub(super) const MOST_ENTRIES: usize = 1 << 18;
 
+/// How much of the last direction stays in the next, which damps the zigzag of subgradients.
+const MOMENTUM: f32 = 0.65;
+
 /// Items come in fours, padded with item 0, whose price is always zero.
 pub(super) type Quad = [u16; 4];
 const ITEM_SLOTS: usize = 1 << u16::BITS;
@@ -38,6 +41,8 @@ pub(super) struct Effort {
     pub steps: u32,
     /// The step is halved after so many without a better bound.
     pub patience: u32,
+    /// Without costs, zero prices always give the best bound short of a proof, so they must go on.
+    pub keeps_best: bool,
 }
 
 pub(super) struct Dual {
@@ -65,27 +70,6 @@ pub(super) struct Dual {
     further_of: Vec<u32>,
 }
 
-pub(super) fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
-pub(super) static T: std::sync::LazyLock<[f32; 10]> = std::sync::LazyLock::new(|| {
-    [
-        tune("T0", 1.0),
-        tune("T1", 0.7),
-        tune("T2", 20.0),
-        tune("T3", 5.0),
-        tune("T4", 1.0),
-        tune("T5", 0.0),
-        tune("T6", 0.0),
-        tune("T7", 0.0),
-        tune("T8", 0.0),
-        tune("T9", 0.0),
-    ]
-});
-
 impl Dual {
     pub fn new() -> Self {
         let prices = vec![0.0; ITEM_SLOTS]
@@ -112,8 +96,9 @@ impl Dual {
     }
 
     pub fn work_per_step(&self) -> Work {
-        (30 + self.columns.len() + self.further.len() + 3 * self.lanes.len() + self.lo.len() / 4)
-            as Work
+        (60 + 2 * (self.columns.len() + self.further.len())
+            + 6 * self.lanes.len()
+            + self.lo.len() / 2) as Work
     }
 
     /// The bound at the present prices. Counts in `held` the items of the cheapest choice.
@@ -168,7 +153,7 @@ impl Dual {
     /// Turns the direction towards the broken bounds. Returns what the prices of the bounds come
     /// to, and the direction's squared length.
     #[inline(always)]
-    fn turn(&mut self, momentum: f32) -> (f32, f32) {
+    fn turn(&mut self) -> (f32, f32) {
         const WIDTH: usize = 16;
         let (mut rebate, mut length) = ([0.0; WIDTH], [0.0; WIDTH]);
         let items = self.direction.len();
@@ -197,7 +182,7 @@ impl Dual {
                 } else {
                     nearest
                 };
-                let direction = momentum * directions[at] + held - goal;
+                let direction = MOMENTUM * directions[at] + held - goal;
                 let is_stuck = price == 0.0
                     && lo[at] < hi[at]
                     && if direction < 0.0 {
@@ -244,8 +229,8 @@ impl Dual {
         }
         self.index_further();
         self.move_prices(0.0);
-        let t = *T;
-        let (mut best, mut pace, mut idle, mut steps) = (f32::NEG_INFINITY, t[0], 0, 0);
+
+        let (mut best, mut pace, mut idle, mut steps) = (f32::NEG_INFINITY, 1.0, 0, 0);
         while steps < effort.steps {
             steps += 1;
             let choice = if self.further.is_empty() {
@@ -253,10 +238,10 @@ impl Dual {
             } else {
                 self.evaluate::<true>()
             };
-            let (rebate, length) = self.turn(t[1]);
+            let (rebate, length) = self.turn();
             let bound = choice - rebate;
             idle += 1;
-            if bound > best {
+            if bound > best || !effort.keeps_best {
                 (best, idle) = (bound, 0);
                 self.best_prices.copy_from_slice(&self.prices[..items]);
             } else if idle == effort.patience {

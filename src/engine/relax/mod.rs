@@ -6,7 +6,7 @@
 mod dual;
 mod scale;
 
-use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad, T};
+use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad};
 use self::scale::Scale;
 pub(super) use self::scale::granularity;
 use super::bits::simd::Cpu;
@@ -19,6 +19,8 @@ use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
 use crate::stop::Stopped;
 
 const NO_LANE: ItemId = ItemId::MAX;
+/// Subgradient steps at a node.
+const STEPS: u32 = 20;
 /// Deeper levels keep no prices of their own, so that memory stays bounded.
 const MOST_SAVED: usize = 4 << 20;
 
@@ -107,6 +109,7 @@ impl<'m> Relaxed<'m> {
                 Effort {
                     steps: 50,
                     patience: 10,
+                    keeps_best: true,
                 },
                 sink,
             );
@@ -218,9 +221,7 @@ impl<'m> Relaxed<'m> {
                 self.gather();
                 let unit = self.scale.unit();
                 let target = target.map_or(f32::INFINITY, |target| target as f32 / ONE as f32);
-                let t4 = T[4];
-                let t5 = T[5] * self.scale.typical_cost();
-                let aim = |best: f32| (target + t4 * unit + t5).min(best + reach);
+                let aim = |best: f32| (target + unit).min(best + reach);
                 let steps = self.dual.ascend(target + unit / 64.0, aim, effort);
                 sink.work +=
                     Work::from(steps + 8) * self.dual.work_per_step() + self.numbers.len() as Work;
@@ -247,7 +248,7 @@ impl<'m> Relaxed<'m> {
                 .filter(|&&item| self.numbers[item as usize] != 0);
             (
                 option,
-                (favour * (1.0 + T[6] - favour) + 0.001) * (1 + items.count()) as f32,
+                (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32,
             )
         };
         columns
@@ -355,16 +356,27 @@ impl Space for Relaxed<'_> {
         node.candidates.truncate(base);
         let is_bounded = node.sink.has_ceiling() || node.sink.subproblem.costs.is_empty();
         let target = is_bounded.then(|| self.scale.limit(node.sink.ceiling - node.cost));
+        // A root starts from the prices of the whole, and any other node from its parent's.
         let steps = if self.marks.len() <= 1 {
-            3 * T[2] as u32
+            3 * STEPS
         } else {
-            T[2] as u32
+            STEPS
         };
         let effort = Effort {
             steps,
-            patience: T[3] as u32,
+            patience: 4,
+            keeps_best: !node.sink.subproblem.costs.is_empty(),
         };
-        let bound = self.relax(target, self.scale.typical_cost(), effort, node.sink);
+        let bound = self.relax(
+            target,
+            if effort.keeps_best {
+                self.scale.typical_cost()
+            } else {
+                f32::INFINITY
+            },
+            effort,
+            node.sink,
+        );
         let gap = target.map_or(i64::MAX, |target| target.saturating_sub(bound));
         if gap < 0 {
             return Ok(Branch::Done);
@@ -392,10 +404,6 @@ impl Space for Relaxed<'_> {
         };
         node.candidates[base..]
             .sort_by_cached_key(|&option| std::cmp::Reverse(self.dual.penalties[column(option)]));
-        if T[7] > 0.0 {
-            let last = node.candidates.len() - 1;
-            node.candidates.drain(base..last);
-        }
         Ok(branch)
     }
 }

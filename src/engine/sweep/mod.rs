@@ -47,6 +47,8 @@ struct Remainder {
     program: Program,
     widths: Vec<f32>,
     budget: Work,
+    /// The root's part of the job.
+    share: f64,
 }
 
 impl Sweeper<'_> {
@@ -73,6 +75,12 @@ impl Sweeper<'_> {
             .table_turn
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
+        let swept = self.sweep(root, sink, budget);
+        sink.advance(0.0);
+        swept
+    }
+
+    fn sweep(&self, root: &Root, sink: &mut Sink, budget: Work) -> Result<Swept, Stopped> {
         sink.work += 100 * sink.subproblem.matrix.options.values().len() as Work;
         let Some(rest) = self.remainder(root, sink, budget) else {
             return Ok(Swept::Done(Vec::new()));
@@ -134,6 +142,7 @@ impl Sweeper<'_> {
             program,
             widths,
             budget,
+            share: root.share,
         })
     }
 }
@@ -149,6 +158,9 @@ impl Remainder {
         for (layer, step) in self.program.steps.iter().enumerate() {
             if !table.advance(step, self.subproblem.cost(step.option) as i64, sink)? {
                 return Ok(Swept::Full(self.options[step.option as usize]));
+            }
+            if table.states() > 10_000 {
+                sink.advance(self.share * layer as f64 / self.widths.len() as f64);
             }
             let mut work = sink.work as f64;
             if table.states() >= next_forecast {
@@ -171,7 +183,7 @@ impl Remainder {
         );
         let later = self.widths[layer + 1..].iter().map(|&width| {
             let growth = (f64::from(width) - now) * (actual / now).min(1.0);
-            (actual + if growth > 0.0 { 0.5 * growth } else { growth }).exp2()
+            (actual + if growth > 0.0 { 0.7 * growth } else { growth }).exp2()
         });
         later.sum()
     }

@@ -5,11 +5,13 @@
 use rustc_hash::FxHashSet;
 
 use super::program::{Role, rivals, roles};
+use crate::engine::Outline;
 use crate::engine::partial::Partial;
 use crate::engine::shape::{Holders, connect};
 use crate::matrix::{ItemId, Lists, Matrix, OptionId};
 use crate::stop::{Stop, Stopped};
 
+const WORK_PER_STATE: f64 = 20.0;
 const MOST_OPTIONS: usize = 400_000;
 const MOST_PAIRS: usize = 10_000_000;
 const MOST_KEY_BITS: usize = 4096;
@@ -24,8 +26,9 @@ pub(in crate::engine) struct Order {
 }
 
 impl Order {
-    /// `None` if the matrix is too large or too wide for any sweep.
-    pub fn find(matrix: &Matrix, stop: &Stop) -> Result<Option<Self>, Stopped> {
+    /// `None` if the matrix is too large or too wide for any sweep, or if looking would take much
+    /// of `budget`.
+    pub fn find(matrix: &Matrix, budget: f64, stop: &Stop) -> Result<Option<Self>, Stopped> {
         if matrix.option_count() > MOST_OPTIONS {
             return Ok(None);
         }
@@ -34,11 +37,8 @@ impl Order {
         let cliques = matrix
             .item_ids()
             .filter(|&item| roles[item as usize] == Role::Clique);
-        if cliques
-            .map(|item| holders[item].len().pow(2))
-            .sum::<usize>()
-            > MOST_PAIRS
-        {
+        let pairs: usize = cliques.map(|item| holders[item].len().pow(2)).sum();
+        if pairs > MOST_PAIRS || 500.0 * (pairs + matrix.options.values().len()) as f64 > budget {
             return Ok(None);
         }
         let graph = Graph::new(matrix, &holders, &roles);
@@ -62,6 +62,23 @@ impl Order {
             }
         }
         Ok(best.map(|(_, order)| order))
+    }
+
+    pub fn outline(&self, reason: &str) -> Outline {
+        Outline {
+            steps: Some(self.log_states().exp2()),
+            ..Outline::new(format!("sweep, with the options {}", self.name), reason)
+        }
+    }
+
+    /// The work that it is likely to take at most.
+    pub fn most_work(&self) -> f64 {
+        WORK_PER_STATE * self.log_states().exp2()
+    }
+
+    /// Dead ends and narrow amounts merge more than the widths foresee, but seldom more than this.
+    pub fn least_work(&self) -> f64 {
+        WORK_PER_STATE * (self.log_states() / 2.0).exp2()
     }
 
     /// A guess at the logarithm of the states of all layers.

@@ -64,8 +64,8 @@ impl<V: Values> Table<V> {
     }
 
     pub fn work_per_state(&self) -> Work {
-        let cached = if self.states() < 100_000 { 0 } else { 10 };
-        (6 + cached + self.words + self.stride(&self.degrees) / 2) as Work
+        let cached = if self.states() < 100_000 { 0 } else { 15 };
+        (18 + cached + 2 * self.words + self.stride(&self.degrees)) as Work
     }
 
     /// Decides one more option. False if that would pass the memory limit.
