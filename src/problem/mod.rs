@@ -20,10 +20,10 @@ mod resolve;
 mod tests;
 
 pub(crate) use cases::Cases;
-pub(crate) use check::{Violation, attacked_cells, check};
+pub(crate) use check::{attacked_cells, check};
 pub(crate) use model::{
-    Amount, Balance, Board, CellId, Colour, Goal, Kind, KindId, Move, Piece, Placement, Problem,
-    RequiredGroup, Requirement, Sense, Terrain, Topology, Truce,
+    Amount, Board, CellId, Colour, Goal, KindId, Move, Piece, Placement, Problem, Requirement,
+    Sense, Terrain, Topology, Truce,
 };
 pub(crate) use names::{counted, plural};
 pub(crate) use program::{LibraryPiece, Program, piece_library};
