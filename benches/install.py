@@ -40,7 +40,8 @@ def python_peers() -> None:
     call(sys.executable, "-m", "venv", WORK / "venv")
     call(PYTHON, "-m", "pip", "install", "--quiet", "--requirement", wanted)
     # xcover compiles itself on its first use, which no race should pay for.
-    call(PYTHON, "-c", "import xcover; list(xcover.covers([['item']]))")
+    warm_up = "import xcover; list(xcover.covers([['a'], ['b'], ['a', 'b'], ['a'], ['b']]))"
+    call(PYTHON, "-W", "ignore", "-c", warm_up)
     shutil.copy(wanted, installed)
 
 

@@ -4,7 +4,7 @@ use super::classes::Classes;
 use super::draft::{Draft, Holder, Role};
 use super::origin::Origin;
 use super::{Context, Result};
-use crate::matrix::{Bounds, ItemId};
+use crate::matrix::{Bounds, ItemId, Lists, OptionId};
 use crate::problem::{Amount, CellId, KindId, Placement, Problem};
 
 pub(super) fn reserve(context: &Context, classes: &Classes) -> Result<()> {
@@ -155,26 +155,56 @@ impl Writer<'_> {
     }
 
     fn cover(&mut self, classes: &Classes) -> Result<()> {
-        let (problem, grid) = (self.context.problem, &self.context.grid);
+        let context = self.context;
+        if context.problem.cover.is_clear() {
+            return Ok(());
+        }
+        let pairs = covering_pairs(context, classes)?;
+        // A stop cuts the grouping short, and the poll after it discards the result.
+        let running = |_: &&[_]| !context.budget.stop.is_due();
+        let coverers = Lists::grouped(context.grid.cell_count(), || {
+            pairs.chunks(1 << 16).take_while(running).flatten().copied()
+        });
+        context.budget.poll()?;
+        drop(pairs);
         let some = Amount {
             least: 1,
             most: u64::MAX,
         };
-        for target in problem.cover.ones().map(|cell| cell as CellId) {
-            for (kind, details) in (0..).zip(&problem.kinds) {
-                self.hold(Placement { cell: target, kind });
-                for (step, range) in classes.moves[details.piece].rays(grid) {
-                    self.context.budget.spend(range)?;
-                    let sources = grid.ray(target, grid.reverse(step)).take(range);
-                    sources.for_each(|cell| self.hold(Placement { cell, kind }));
-                }
-            }
+        for target in context.problem.cover.ones().map(|cell| cell as CellId) {
+            let options = coverers[target].iter().copied();
+            self.holders.extend(options.map(Holder::plain));
             self.holders.sort_unstable();
             self.holders.dedup();
             self.push(Origin::Cover(target), some, Role::Other)?;
         }
         Ok(())
     }
+}
+
+/// Each cell to cover with each option that occupies or attacks it, perhaps more than once.
+fn covering_pairs(context: &Context, classes: &Classes) -> Result<Vec<(CellId, OptionId)>> {
+    let (grid, cover) = (&context.grid, &context.problem.cover);
+    let mut pairs = Vec::new();
+    for (kind, details) in (0..).zip(&context.problem.kinds) {
+        // Rays are walked from the end that has fewer cells.
+        let forwards = details.usable.count_ones(..) < cover.count_ones(..);
+        let starts = if forwards { &details.usable } else { cover };
+        for start in starts.ones().map(|cell| cell as CellId) {
+            let pair = |end| {
+                let (from, target) = if forwards { (start, end) } else { (end, start) };
+                let option = context.options.find(from, kind)?;
+                cover.contains(target as usize).then_some((target, option))
+            };
+            pairs.extend(pair(start));
+            for (step, range) in classes.moves[details.piece].rays(grid) {
+                context.budget.spend(range)?;
+                let step = if forwards { step } else { grid.reverse(step) };
+                pairs.extend(grid.ray(start, step).take(range).filter_map(pair));
+            }
+        }
+    }
+    Ok(pairs)
 }
 
 /// How many of these kinds there can be together.

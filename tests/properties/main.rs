@@ -14,7 +14,7 @@ mod statements;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
-use qsolve::{Case, Model, Strategy};
+use qsolve::{Case, Model, Options, Strategy};
 
 use choices::Choices;
 use compare::{Expected, Outcome, Runs};
@@ -81,7 +81,7 @@ fn by_oracle(model: &oracle::Model) -> Option<Expected> {
 
 #[test]
 fn small_problems_agree_with_the_oracle() {
-    let runs = for_random(350, |bytes, mut ways, runs| {
+    let runs = for_random(300, |bytes, mut ways, runs| {
         let script = statements::small(bytes);
         let expected = by_oracle(&script.model).ok_or(TestCaseError::reject("too large"))?;
         let text = script.text();
@@ -90,6 +90,24 @@ fn small_problems_agree_with_the_oracle() {
         naming(&text, outcome)
     });
     runs.assert_varied(&compare::STRATEGIES);
+}
+
+/// One count a problem leaves time for many more of them, which is what the compiler needs.
+#[test]
+fn the_compiler_agrees_with_the_oracle() {
+    for family in [statements::small, statements::sparse] {
+        for_random(1500, |bytes, _, _| {
+            let script = family(bytes);
+            let solutions = script.model.solve(PATIENCE / 4);
+            let expected = solutions.ok_or(TestCaseError::reject("too large"))?.len();
+            let (text, options) = (script.text(), Options::new().threads(1));
+            let outcome = parse(&text, Model::parse).and_then(|case| {
+                prop_assert_eq!(case.count(&options)?.count(), Some(expected.into()));
+                Ok(())
+            });
+            naming(&text, outcome)
+        });
+    }
 }
 
 #[test]

@@ -34,6 +34,32 @@ pub fn small(bytes: &[u8]) -> Script<'_> {
     script
 }
 
+/// Two or three pieces on a larger board, where any one wrong attack changes the count.
+pub fn sparse(bytes: &[u8]) -> Script<'_> {
+    let mut script = Script::new(bytes);
+    let (rows, cols) = (script.choices.between(1, 6), script.choices.between(4, 9));
+    script.board(rows, cols);
+    script.colours(30);
+    let types = if script.colours > 1 { 1 } else { 2 };
+    let types = 1 + script.choices.below(types);
+    for _ in 0..types {
+        let moves = pieces::fairy(&mut script.choices);
+        script.place(
+            moves,
+            if types * script.colours.max(1) > 1 {
+                1
+            } else {
+                2
+            },
+            100,
+        );
+    }
+    if script.colours > 1 && script.choices.percent(50) {
+        script.ignore();
+    }
+    script
+}
+
 /// A problem of riders, too large for the oracle, that mostly has one piece in every row.
 pub fn medium(bytes: &[u8]) -> Script<'_> {
     let mut script = Script::new(bytes);
@@ -87,7 +113,7 @@ impl<'a> Script<'a> {
     }
 
     fn board(&mut self, rows: i64, cols: i64) {
-        let seams = self.choices.pick(&["", "", "", "", " cylinder", " torus"]);
+        let seams = self.choices.pick(&["", "", "", " cylinder", " torus"]);
         let board = &mut self.model.board;
         (board.rows, board.cols) = (rows, cols);
         (board.joins_rows, board.joins_cols) = (seams == " torus", !seams.is_empty());
