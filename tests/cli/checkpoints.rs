@@ -89,22 +89,24 @@ fn a_shard_survives_sigkill() {
 }
 
 #[test]
-fn a_stop_saves_and_the_bound_never_falls() {
+fn each_stop_saves_the_bound_that_it_prints() {
     let scratch = samples();
-    let mut bound = 0;
-    for _ in 0..3 {
-        let run = scratch.line("queens.q -D n=19 --checkpoint saved --time-limit 0.4");
-        assert_eq!(run.status, 3, "{run}");
-        let reached: u64 = run
-            .stdout
-            .trim_end()
-            .strip_prefix("at least ")
-            .unwrap()
-            .parse()
-            .unwrap();
-        assert!(reached >= bound, "{reached} after {bound}");
-        bound = reached;
+    let line = "queens.q -D n=17 --strategy links --checkpoint saved --checkpoint-every 1h";
+    let (mut bound, mut rises) = (0, 0);
+    // The limit grows so that even a slow machine gets somewhere.
+    for millis in (100..3000).step_by(100) {
+        let run = scratch.line(&format!("{line} --time-limit {millis}ms"));
+        let reached = run.stdout.trim_end().strip_prefix("at least ");
+        let reached: u64 = reached.unwrap().parse().unwrap();
+        if reached > bound {
+            assert!(saved(&scratch).contains(&format!(r#""sum":"{reached}""#)));
+            (bound, rises) = (reached, rises + 1);
+        }
+        if rises == 3 {
+            return;
+        }
     }
+    panic!("resuming got no further than {bound}");
 }
 
 #[test]

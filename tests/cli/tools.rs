@@ -50,7 +50,7 @@ fn understanding(run: Run) -> String {
     let text = run.answer();
     let (understood, plan) = text.split_once("\nPlan\n").unwrap();
     assert!(
-        plan.contains("no solution") || plan.contains("Estimated work\n"),
+        plan.contains("no solution") || plan.contains("Estimated work\n  about "),
         "{plan}"
     );
     understood.to_owned()
