@@ -195,21 +195,33 @@ impl Expected {
     }
 }
 
+const PLAIN_LINKS: Way = Way {
+    strategy: Strategy::Links,
+    symmetry: false,
+    memory: 1 << 28,
+    seed: 0,
+    threads: 1,
+    may_give_up: true,
+};
+
+fn ask_plain_links(case: &Case, goal: Goal) -> Outcome<Reply> {
+    let reply = PLAIN_LINKS.ask(case, goal)?;
+    let whole = reply.filter(|reply| reply.answer.is_complete());
+    whole.ok_or(TestCaseError::reject("too slow"))
+}
+
+/// Compares only the count and the optimum of the default settings with those of plain links.
+pub fn planned_count(case: &Case) -> Outcome {
+    let plain = ask_plain_links(case, Goal::Count)?.answer;
+    let planned = case.count(&Options::new().threads(1))?;
+    prop_assert_eq!(planned.count(), plain.count());
+    prop_assert_eq!(planned.optimum(), plain.optimum());
+    Ok(())
+}
+
 /// What links finds without symmetry, on one thread.
 pub fn by_plain_links(case: &Case) -> Outcome<Expected> {
-    let way = Way {
-        strategy: Strategy::Links,
-        symmetry: false,
-        memory: 1 << 28,
-        seed: 0,
-        threads: 1,
-        may_give_up: true,
-    };
-    let ask = |goal| -> Outcome<Reply> {
-        let reply = way.ask(case, goal)?;
-        let whole = reply.filter(|reply| reply.answer.is_complete());
-        whole.ok_or(TestCaseError::reject("too slow"))
-    };
+    let ask = |goal| ask_plain_links(case, goal);
     let counted = ask(Goal::Count)?.answer;
     let count = counted.at_least();
     let listing = (count <= LONGEST_LISTING.into()).then(|| ask(Goal::All));

@@ -112,3 +112,14 @@ fn products_and_classes_are_exact_past_128_bits() {
     let classes = ((BigUint::from(1u8) << 130) + (BigUint::from(1u8) << 65)) / 2u8;
     assert_large("board 1 x 130; place any stones; count distinct", &classes);
 }
+
+#[test]
+fn a_colour_that_is_joined_to_others_still_attacks_itself() {
+    let rooks = "board 7; colours 3; place 2 rooks of each colour";
+    // Six rows, six columns, a permutation, and 6! / 2^3 ways to colour it.
+    let expected = 7 * 7 * 720 * 90u32;
+    assert_eq!(
+        count(rooks, &Options::new()).unwrap(),
+        Some(expected.into())
+    );
+}

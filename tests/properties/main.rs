@@ -123,6 +123,16 @@ fn medium_problems_agree_with_plain_links() {
     runs.assert_varied(&[Strategy::Auto, Strategy::Bits, Strategy::Sweep]);
 }
 
+/// Only the automatic choice multiplies and joins, and only where the search is long enough.
+#[test]
+fn planned_counts_of_armies_agree_with_plain_links() {
+    for_random(120, |bytes, _, _| {
+        let text = statements::armies(bytes).text();
+        let outcome = parse(&text, Model::parse).and_then(|case| compare::planned_count(&case));
+        naming(&text, outcome)
+    });
+}
+
 #[test]
 fn exact_covers_agree_with_every_subset() {
     let runs = for_random(400, |bytes, mut ways, runs| {

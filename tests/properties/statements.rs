@@ -60,6 +60,26 @@ pub fn sparse(bytes: &[u8]) -> Script<'_> {
     script
 }
 
+/// Several kinds with a few pieces each and room to spare, which invites products and joins.
+pub fn armies(bytes: &[u8]) -> Script<'_> {
+    let mut script = Script::new(bytes);
+    let (rows, cols) = (script.choices.between(4, 6), script.choices.between(5, 6));
+    script.board(rows, cols);
+    script.colours(70);
+    for _ in 0..if script.colours > 1 { 1 } else { 2 } {
+        let moves = match script.choices.percent(30) {
+            true => pieces::fairy(&mut script.choices),
+            false => pieces::built_in(&mut script.choices),
+        };
+        let number = script.choices.pick(&[2, 2, 3]);
+        script.place(moves, number, 85);
+    }
+    if script.choices.percent(50) {
+        script.rules();
+    }
+    script
+}
+
 /// A problem of riders, too large for the oracle, that mostly has one piece in every row.
 pub fn medium(bytes: &[u8]) -> Script<'_> {
     let mut script = Script::new(bytes);
