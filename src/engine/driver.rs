@@ -237,6 +237,7 @@ impl<'a, 'o> Driver<'a, 'o> {
         shared.ledger.outcome.sum += harvest.count * root.weight;
         shared.ledger.outcome.steps += harvest.steps;
         shared.finish.work = shared.finish.work.saturating_add(harvest.work);
+        shared.ledger.work = shared.ledger.work.saturating_add(harvest.work);
         shared.finish.capped |= harvest.capped;
         if !harvest.found.is_empty() {
             shared.unsettled.insert(place.clone(), harvest.found);

@@ -10,6 +10,9 @@ use super::variant::Variant;
 use super::{Settings, Stage};
 use crate::matrix::{Cost, Matrix};
 
+/// A search for a few solutions is often lucky, so little is risked on a sweep.
+pub(super) const GAMBLE: Work = 100 * MILLISECOND;
+
 pub(super) struct Job<'a> {
     pub matrix: &'a Matrix,
     pub variants: &'a [Variant],
@@ -31,6 +34,8 @@ pub(super) struct Job<'a> {
     /// The work after which a search hands back the rest of its root.
     pub slice: Work,
     pub patience: Patience,
+    /// The most work to risk on a sweep that may prove too wide.
+    pub gamble: Work,
     /// Held by the one sweep that may fill the memory.
     pub table_turn: Mutex<()>,
 }
@@ -89,6 +94,11 @@ impl<'a> Job<'a> {
             seed: settings.seed,
             slice: budget(matrix, settings, 20.0),
             patience: Patience::ENDLESS,
+            gamble: if want == Want::Count || matrix.costs.is_some() {
+                Work::MAX
+            } else {
+                GAMBLE
+            },
             table_turn: Mutex::new(()),
         }
     }

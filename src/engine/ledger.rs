@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use super::root::{Decision, Root};
+use super::sink::Work;
 use super::variant::Variant;
 use super::{Best, Observer, Outcome, Outline, Progress, Snapshot, Stage, Task};
 use crate::matrix::Cost;
@@ -21,6 +22,8 @@ pub(super) struct Ledger<'o> {
     pub whole: Vec<Root>,
     /// The progress of a sweep, which stays pending until it is all done.
     pub unfinished_share: f64,
+    /// Of all jobs so far.
+    pub work: Work,
     save_every: Option<Duration>,
     last_progress: Instant,
     last_save: Instant,
@@ -40,6 +43,7 @@ impl<'o> Ledger<'o> {
             outcome,
             whole: Vec::new(),
             unfinished_share: 0.0,
+            work: 0,
             save_every,
             last_progress: now,
             last_save: now,

@@ -247,6 +247,26 @@ impl<'m> Links<'m> {
             .map(|cell| self.cells[cell as usize].option)
     }
 
+    /// Of the item's first options, one that rules out the fewest: the greedy way to many.
+    fn loneliest(&mut self, item: ItemId, compared: u32, node: &mut Node) -> Option<OptionId> {
+        let salt = node.rng.as_mut().map_or(0, |rng| rng.u32(..));
+        let rivals = |option: OptionId| {
+            let items = self.matrix.options[option]
+                .iter()
+                .map(|entry| self.items[entry.item as usize]);
+            items
+                .filter(|item| item.room == 1)
+                .map(|item| u64::from(item.live) - 1)
+                .sum::<u64>()
+        };
+        let loneliest = self
+            .holders(item)
+            .take(compared as usize)
+            .min_by_key(|&option| (rivals(option), option ^ salt));
+        self.work += 10 * Work::from(compared);
+        loneliest
+    }
+
     fn choose(&mut self, node: &mut Node) -> Branch {
         let Some(id) = self.tightest(node) else {
             if self.live_options == 0 {
@@ -263,10 +283,15 @@ impl<'m> Links<'m> {
         if live < need {
             return Branch::Done;
         }
-        if live > MOST_CANDIDATES {
-            // An amount that needs many options is best met by packing them in order.
-            let reach = (live / need / need).clamp(1, MOST_COMPARED as u32);
-            let skip = node.rng.as_mut().map_or(0, |rng| rng.u32(..reach));
+        if need > 2 && node.sink.want.is_selective() {
+            let option = self.loneliest(id, (8 * live / need).min(MOST_COMPARED as u32), node);
+            node.candidates.extend(option);
+        } else if live > MOST_CANDIDATES {
+            let skip = node
+                .rng
+                .as_mut()
+                .filter(|_| need == 1)
+                .map_or(0, |rng| rng.u32(..live.min(MOST_COMPARED as u32)));
             self.work += 4 * Work::from(skip);
             node.candidates.extend(self.holders(id).nth(skip as usize));
         } else {

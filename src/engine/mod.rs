@@ -4,6 +4,7 @@
 //! workers. The `plan` picks a route for them: a `search` on `links` or `bits`, perhaps pruned by
 //! `relax` or weighed by a `join`; a `sweep`; or `brute` force. What they find goes into a `sink`.
 
+mod bipartite;
 mod bits;
 mod brute;
 mod driver;

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::driver::drive;
-use super::job::{Job, Patience, budget};
+use super::job::{GAMBLE, Job, Patience, budget};
 use super::ledger::Ledger;
 use super::relax::{Relaxed, granularity};
 use super::root::{Decision, Root};
@@ -16,7 +16,7 @@ use super::run::Question;
 use super::sink::{MILLISECOND, NO_CEILING, Sink, Want, Work};
 use super::subproblem::Subproblem;
 use super::sweep::{Order, Sweeper};
-use super::{Best, Goal, Outline, Settings, Stage, Strategy};
+use super::{Best, Goal, Outline, Settings, Stage, Strategy, bipartite};
 use crate::matrix::Cost;
 use crate::stop::Stopped;
 
@@ -91,11 +91,18 @@ impl Question<'_> {
         Ok((own.outcome.best, is_proved?))
     }
 
-    /// True if a brief search, or a sweep that is sure to be brief, proves the best.
+    /// True if a minimum cut, a brief search, or a sweep that is sure to be brief proves the best.
     fn try_quick_ways(self, roots: Vec<Root>, ledger: &mut Ledger) -> Result<bool, Stopped> {
-        let job =
-            self.job(Want::Cheapest, &roots)
-                .glance(budget(self.matrix, self.settings, GLANCE));
+        let is_auto = self.settings.strategy == Strategy::Auto;
+        if is_auto && let Some(best) = bipartite::cheapest(self.matrix, &self.settings.stop)? {
+            ledger.offer(best);
+            ledger.note(Outline::new(
+                "minimum cut",
+                "the only rules are clashes between two sides",
+            ));
+            return Ok(true);
+        }
+        let job = self.job(Want::Cheapest, &roots).glance(self.glance_work());
         if !drive(&job, roots.clone(), ledger)?.gave_up {
             ledger.note(Outline::new(
                 "branch and bound",
@@ -103,10 +110,7 @@ impl Question<'_> {
             ));
             return Ok(true);
         }
-        if self.settings.strategy != Strategy::Auto
-            || self.variants.len() > 1
-            || !Sweeper::supports(&Subproblem::of(self.matrix))
-        {
+        if !is_auto || self.variants.len() > 1 || !Sweeper::supports(&Subproblem::of(self.matrix)) {
             return Ok(false);
         }
         let most = QUICK_SWEEP * self.settings.quantum as f64;
@@ -135,6 +139,17 @@ impl Question<'_> {
         Ok(true)
     }
 
+    /// Enough to reach a first solution with a bound at each step, within reason.
+    fn glance_work(self) -> Work {
+        let depth = self.matrix.option_count().isqrt() as f64;
+        let dive = depth * 6.0 * self.matrix.options.values().len() as f64 / MILLISECOND as f64;
+        budget(
+            self.matrix,
+            self.settings,
+            dive.clamp(GLANCE, 100.0 * GLANCE),
+        )
+    }
+
     /// Searches the roots up to the ceiling. Returns the work, and whether the best is proved
     /// among them.
     fn pass(
@@ -144,9 +159,11 @@ impl Question<'_> {
         ledger: &mut Ledger,
     ) -> Result<(Work, bool), Stopped> {
         let stage = Some(Stage::Optimising { ceiling });
+        let gamble = ceiling.map_or(Work::MAX, |_| ledger.work.max(20 * MILLISECOND));
         let job = Job {
             ceiling: ceiling.unwrap_or(NO_CEILING),
             stage,
+            gamble,
             ..self.job(Want::Cheapest, &roots)
         };
         let finish = drive(&job, roots, ledger)?;
@@ -233,7 +250,7 @@ impl Question<'_> {
     /// Keeps a random part of the best solution and searches the rest, again and again, so that
     /// a run that is stopped has something good to show (large neighbourhood search).
     fn improve(self, mut work: Work, rng: &mut Rng, ledger: &mut Ledger) -> Result<(), Stopped> {
-        let each = budget(self.matrix, self.settings, GLANCE);
+        let each = self.glance_work();
         let mut freed = 10.0f64;
         while let (Some(best), 1, true) = (&ledger.outcome.best, self.variants.len(), work >= each)
         {
@@ -292,10 +309,17 @@ impl Question<'_> {
         } else {
             self.settings.threads
         };
+        // A sweep may be the only way to a known optimum, as it may have been to its value.
+        let gamble = if ceiling == NO_CEILING {
+            GAMBLE
+        } else {
+            Work::MAX
+        };
         let job = Job {
             ceiling,
             patience,
             threads,
+            gamble,
             ..self.job(Want::First(1), &roots)
         };
         let found = drive(&job, roots, ledger)?.found.pop();

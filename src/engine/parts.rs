@@ -201,6 +201,7 @@ impl Parts {
             offset: subproblem.offset,
             origin: subproblem.origin.clone(),
             taken: subproblem.taken.clone(),
+            ..Subproblem::default()
         }
     }
 }

@@ -34,6 +34,8 @@ const KERNEL_WORK_PER_STEP: f64 = 1.5;
 /// A root must be worth at least this to pay for itself.
 const LEAST_ROOT_WORK: f64 = 30_000.0;
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
+/// A sweep that is known to take less than this is no gamble.
+const SURE_SWEEP: f64 = 2e4 * MILLISECOND as f64;
 const MOST_LIFTED: u64 = 200_000;
 
 pub(super) struct Plan<'m> {
@@ -81,8 +83,10 @@ impl<'m> Plan<'m> {
             (_, Want::First(_)) => 5,
             _ => 1,
         };
-        for _ in 0..attempts {
-            let harvest = scout.run(root, budget(job.matrix, job.settings, BRIEF), rng.fork())?;
+        for attempt in 0..attempts {
+            // Tight packings come from taking options in order, as surely as others come from chance.
+            let rng = (attempt != 1).then(|| rng.fork());
+            let harvest = scout.run(root, budget(job.matrix, job.settings, BRIEF), rng)?;
             if harvest.rest.is_empty() {
                 if let (Method::Search(search), true) = (&self.first_route.method, root.is_whole())
                 {
@@ -200,7 +204,8 @@ impl Planner<'_, '_> {
         if !subproblem.costs.is_empty() {
             let most = (forecast.work / 20.0).min(5.0 * MILLISECOND as f64) as Work;
             let pruned = self.sample(subproblem, relaxed, want, self.root, most)?;
-            if pruned.work < forecast.work {
+            // Under a loose ceiling both look hopeless, but only bounds gain from a better solution.
+            if pruned.work < forecast.work || forecast.work > 1e6 * MILLISECOND as f64 {
                 return Ok((Method::Search(relaxed), pruned));
             }
         }
@@ -263,9 +268,7 @@ impl Planner<'_, '_> {
         match self.job.want {
             _ if self.job.least_images => listing,
             Want::Count | Want::Cheapest => work,
-            // A known optimum is rare among solutions; other searches are often lucky.
-            Want::First(1) if !self.route.subproblem.costs.is_empty() => per_solution,
-            Want::First(1) => per_solution.min(1000.0 * MILLISECOND as f64),
+            Want::First(1) => per_solution,
             Want::First(_) | Want::Every => listing,
         }
     }
@@ -284,13 +287,23 @@ impl Planner<'_, '_> {
         if self.order.is_none() && self.route.join.is_none() {
             self.order = self.find_order(budget)?;
         }
-        let Some(order) = self
-            .order
-            .as_ref()
-            .filter(|order| order.least_work() < budget)
-        else {
+        let Some(order) = &self.order else {
             return Ok(false);
         };
+        let is_sure = order.most_work() < budget.min(SURE_SWEEP);
+        let budget = if is_sure {
+            budget
+        } else {
+            budget.min(self.job.gamble as f64)
+        };
+        // A sweep that must be cut to fit is slow, and worth it only where a search is hopeless.
+        let may_cut = |work: f64| budget > 1e4 * work.max(MILLISECOND as f64);
+        if order.least_work() > budget
+            || (order.least_memory() > self.job.settings.memory as f64
+                && !may_cut(order.least_work()))
+        {
+            return Ok(false);
+        }
         let subproblem = &self.route.subproblem;
         let want = if self.job.least_images {
             Want::Every
@@ -312,11 +325,7 @@ impl Planner<'_, '_> {
         .attempt(self.root, &mut sink, budget.min(1e19) as Work)?;
         let rest = match swept {
             Swept::Done(rest) => Some(rest),
-            Swept::Full(_)
-                if budget > 1e4 * sink.work as f64 && budget > 1e4 * MILLISECOND as f64 =>
-            {
-                None
-            }
+            Swept::Full(_) if may_cut(sink.work as f64) => None,
             Swept::Full(_) | Swept::TooSlow => return Ok(false),
         };
         self.pulse.note(outline);

@@ -3,12 +3,13 @@
 //! A subproblem has no balances, and an option may hold an item more than once.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use super::partial::Partial;
 use super::root::Decision;
 use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, Matrix, OptionId};
 
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct Subproblem<'m> {
     /// Only its items, options and symmetries count.
     pub matrix: Cow<'m, Matrix>,
@@ -20,6 +21,8 @@ pub(super) struct Subproblem<'m> {
     pub origin: Option<Lists<OptionId>>,
     /// Original options that every solution has.
     pub taken: Vec<OptionId>,
+    /// The relaxation's prices before any decision, and their bound, once a search has needed them.
+    pub first_prices: OnceLock<(Vec<f32>, Cost)>,
 }
 
 impl<'m> Subproblem<'m> {
@@ -57,8 +60,7 @@ impl<'m> Subproblem<'m> {
             matrix,
             costs,
             offset,
-            origin: None,
-            taken: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -162,9 +164,8 @@ impl<'m> Subproblem<'m> {
         Subproblem {
             matrix: Cow::Owned(matrix),
             costs: costs.collect(),
-            offset: 0,
             origin: Some(options.iter().map(origin).collect()),
-            taken: Vec::new(),
+            ..Subproblem::default()
         }
     }
 }

@@ -67,7 +67,7 @@ impl<'p, 'm> Worker<'p, 'm> {
         let route = plan.route().unwrap_or(&plan.first_route);
         self.runner
             .get_or_insert_with(|| Runner::new(route, job, pulse))
-            .run(root, job.slice, rng)
+            .run(root, job.slice, Some(rng))
     }
 }
 
@@ -128,20 +128,15 @@ impl<'p> Runner<'p> {
         Ok(self.tool.insert(tool))
     }
 
-    pub fn run(&mut self, root: &Root, budget: Work, mut rng: Rng) -> Result<Harvest, Stopped> {
+    pub fn run(&mut self, root: &Root, budget: Work, rng: Option<Rng>) -> Result<Harvest, Stopped> {
         let mut setup = self.sink();
         let mut sink = self.sink();
         sink.budget = budget;
-        let is_random = self.job.want.is_selective();
+        let mut rng = rng.filter(|_| self.job.want.is_selective());
         let rest = match self.tool(&mut setup)? {
             Tool::Spaces(spaces) => {
-                let turn = rng.usize(..spaces.len());
-                search(
-                    &mut *spaces[turn],
-                    root,
-                    &mut sink,
-                    is_random.then_some(rng),
-                )?
+                let turn = rng.as_mut().map_or(0, |rng| rng.usize(..spaces.len()));
+                search(&mut *spaces[turn], root, &mut sink, rng)?
             }
             Tool::Brute(brute) => brute.run(root, &mut sink)?,
             Tool::Sweep(sweeper) => sweeper.run(root, &mut sink)?,

@@ -112,6 +112,28 @@ impl Bits<'_> {
         dropped
     }
 
+    /// Of the candidates from `base` on, keeps one that rules out the fewest: the greedy way to
+    /// many. The others come up again, after another look ahead.
+    #[inline(always)]
+    pub(super) fn keep_loneliest(&mut self, base: usize, node: &mut Node) {
+        let (start, layout) = (self.live_start(), &mut self.layouts[self.level.layout]);
+        node.sink.work += ((node.candidates.len() - base) * (4 + layout.words / 2)) as Work;
+        let mut loneliest = None;
+        for option in node.candidates.drain(base..) {
+            let Some(position) = layout.position(option) else {
+                continue;
+            };
+            let left = count(common(
+                &self.stack[start..],
+                layout.friends(position, self.matrix, &self.rows),
+            ));
+            if loneliest.is_none_or(|(most, _)| left >= most) {
+                loneliest = Some((left, option));
+            }
+        }
+        node.candidates.extend(loneliest.map(|(_, option)| option));
+    }
+
     /// The number of solutions, where each is one more option and any live one will do.
     #[inline(always)]
     pub(super) fn count_last_step(&self, tightest: usize, node: &Node) -> Option<u32> {

@@ -296,9 +296,8 @@ impl<'m> Bits<'m> {
             Some(rng) => rng.shuffle(&mut node.candidates[base..]),
             None => node.candidates[base..].reverse(),
         }
-        // After one of many needed options, the look-ahead can usually rule out more.
         if choice.need > 2 && node.sink.want.is_selective() {
-            node.candidates.drain(base..node.candidates.len() - 1);
+            self.keep_loneliest(base, node);
         }
         Ok(Branch::Choose(choice))
     }

@@ -41,8 +41,6 @@ pub(super) struct Effort {
     pub steps: u32,
     /// The step is halved after so many without a better bound.
     pub patience: u32,
-    /// Without costs, zero prices always give the best bound short of a proof, so they must go on.
-    pub keeps_best: bool,
 }
 
 pub(super) struct Dual {
@@ -241,7 +239,7 @@ impl Dual {
             let (rebate, length) = self.turn();
             let bound = choice - rebate;
             idle += 1;
-            if bound > best || !effort.keeps_best {
+            if bound > best {
                 (best, idle) = (bound, 0);
                 self.best_prices.copy_from_slice(&self.prices[..items]);
             } else if idle == effort.patience {

@@ -1,7 +1,7 @@
 //! Branch and bound: wraps a space, and prunes it with Lagrangian bounds and reduced costs.
 //!
-//! Tints are left out of the relaxation, which only weakens it. Without costs it can still prove
-//! that an amount is out of reach.
+//! Tints are left out of the relaxation, which only weakens it. Without costs it bounds how
+//! many options fit, which can prove that an amount is out of reach.
 
 mod dual;
 mod scale;
@@ -21,6 +21,7 @@ use crate::stop::Stopped;
 const NO_LANE: ItemId = ItemId::MAX;
 /// Subgradient steps at a node.
 const STEPS: u32 = 20;
+const MOST_ROUNDS: usize = 60;
 /// Deeper levels keep no prices of their own, so that memory stays bounded.
 const MOST_SAVED: usize = 4 << 20;
 
@@ -32,6 +33,8 @@ pub(super) struct Relaxed<'m> {
     lane_of: Vec<ItemId>,
     /// For each option, its items that have a price.
     priced: Lists<ItemId>,
+    /// Without costs, the items that need several options. Each hold on one counts as a gain.
+    amounts: Vec<ItemId>,
     partial: Partial<'m>,
     taken: Vec<OptionId>,
     /// For each saved level, its prices; the present ones are last.
@@ -72,8 +75,10 @@ impl<'m> Relaxed<'m> {
             .iter()
             .map(|holders| holders.iter().any(|holder| holder.1 != 0))
             .collect();
+        let is_amount = |&item: &ItemId| subproblem.costs.is_empty() && matrix.bounds(item).lo > 1;
+        let amounts: Vec<ItemId> = matrix.item_ids().filter(is_amount).collect();
         let has_price = |option: OptionId, item: ItemId| {
-            item != lane_of[option as usize] && !is_tinted[item as usize]
+            item != lane_of[option as usize] && !is_tinted[item as usize] && amounts != [item]
         };
         let priced = |option| {
             matrix.options[option]
@@ -83,12 +88,23 @@ impl<'m> Relaxed<'m> {
         };
         let mut lists: Vec<OptionId> = matrix.option_ids().collect();
         lists.sort_by_key(|&option| lane_of[option as usize]);
+        let gain = |option: OptionId| {
+            matrix.options[option]
+                .iter()
+                .filter(|entry| amounts.binary_search(&entry.item).is_ok())
+                .count() as Cost
+        };
+        let costs: Vec<Cost> = matrix
+            .option_ids()
+            .map(|option| subproblem.cost(option) - gain(option))
+            .collect();
         let mut relaxed = Self {
             inner,
             matrix,
-            scale: Scale::new(subproblem),
+            scale: Scale::new(&costs),
             priced: matrix.option_ids().map(priced).collect(),
             lane_of,
+            amounts,
             partial: Partial::new(matrix),
             taken: Vec::new(),
             prices: vec![0.0; matrix.items.len()],
@@ -100,23 +116,56 @@ impl<'m> Relaxed<'m> {
             active: Vec::new(),
             root_bound: subproblem.cost_floor(),
         };
-        // The first prices ignore the ceiling, so they are the same whenever a thread starts.
-        for round in 0..8 {
-            let reach = relaxed.scale.typical_cost() * 0.5f32.powi(round - 1);
-            let bound = relaxed.relax(
-                None,
-                reach,
-                Effort {
-                    steps: 50,
-                    patience: 10,
-                    keeps_best: true,
-                },
-                sink,
-            );
-            relaxed.root_bound = relaxed.root_bound.max(relaxed.scale.least_cost(bound));
-            sink.poll()?;
+        if let Some((prices, bound)) = subproblem.first_prices.get() {
+            (relaxed.prices, relaxed.root_bound) = (prices.clone(), *bound);
+        } else {
+            relaxed.find_first_prices(sink)?;
+            subproblem
+                .first_prices
+                .get_or_init(|| (relaxed.prices.clone(), relaxed.root_bound));
         }
         Ok(relaxed)
+    }
+
+    /// Aims some way above the bound, and half as far whenever that brings little. It ignores the
+    /// ceiling, so the prices are the same whichever thread finds them, and when.
+    fn find_first_prices(&mut self, sink: &mut Sink) -> Result<(), Stopped> {
+        let effort = Effort {
+            steps: 40,
+            patience: 10,
+        };
+        let mut best = self.relax(None, self.scale.typical_cost(), effort, sink);
+        let mut reach = self
+            .scale
+            .typical_cost()
+            .max(0.02 * best.abs() as f32 / ONE as f32);
+        let least_reach = self.scale.unit().max(self.scale.typical_cost() / 100.0) / 4.0;
+        for _ in 0..MOST_ROUNDS {
+            sink.poll()?;
+            let bound = self.relax(None, reach, effort, sink);
+            if ((bound - best) as f32) < reach * ONE as f32 / 4.0 {
+                reach /= 2.0;
+            }
+            best = best.max(bound);
+            if reach < least_reach {
+                break;
+            }
+        }
+        self.root_bound = self.root_bound.max(self.scale.least_cost(best));
+        Ok(())
+    }
+
+    /// The most that the options still to take may cost, if there is a limit.
+    fn slack(&self, node: &Node) -> Option<Cost> {
+        if node.sink.subproblem.costs.is_empty() {
+            let need = |&item: &ItemId| {
+                Cost::from(self.matrix.bounds(item).lo) - Cost::from(self.partial.times(item))
+            };
+            return Some(-self.amounts.iter().map(need).sum::<Cost>());
+        }
+        node.sink
+            .has_ceiling()
+            .then(|| node.sink.ceiling - node.cost)
     }
 
     fn price_start(&self) -> usize {
@@ -354,29 +403,15 @@ impl Space for Relaxed<'_> {
             return Ok(plain);
         }
         node.candidates.truncate(base);
-        let is_bounded = node.sink.has_ceiling() || node.sink.subproblem.costs.is_empty();
-        let target = is_bounded.then(|| self.scale.limit(node.sink.ceiling - node.cost));
+        let target = self.slack(node).map(|slack| self.scale.limit(slack));
         // A root starts from the prices of the whole, and any other node from its parent's.
         let steps = if self.marks.len() <= 1 {
             3 * STEPS
         } else {
             STEPS
         };
-        let effort = Effort {
-            steps,
-            patience: 4,
-            keeps_best: !node.sink.subproblem.costs.is_empty(),
-        };
-        let bound = self.relax(
-            target,
-            if effort.keeps_best {
-                self.scale.typical_cost()
-            } else {
-                f32::INFINITY
-            },
-            effort,
-            node.sink,
-        );
+        let effort = Effort { steps, patience: 4 };
+        let bound = self.relax(target, self.scale.typical_cost(), effort, node.sink);
         let gap = target.map_or(i64::MAX, |target| target.saturating_sub(bound));
         if gap < 0 {
             return Ok(Branch::Done);

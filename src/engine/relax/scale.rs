@@ -1,7 +1,7 @@
 //! Costs as the relaxation sees them: 64-bit integers, always rounded towards the safe side.
 
 use super::dual::ONE;
-use crate::engine::subproblem::Subproblem;
+
 use crate::matrix::{Cost, OptionId};
 
 /// Every sum of these costs is a multiple of this.
@@ -21,10 +21,9 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    pub fn new(subproblem: &Subproblem) -> Self {
-        let divisor = granularity(&subproblem.costs);
-        let largest = subproblem
-            .costs
+    pub fn new(costs: &[Cost]) -> Self {
+        let divisor = granularity(costs);
+        let largest = costs
             .iter()
             .map(|cost| cost.abs() / divisor)
             .max()
@@ -38,11 +37,7 @@ impl Scale {
             costs: Vec::new(),
             typical_cost: 0.0,
         };
-        scale.costs = subproblem
-            .matrix
-            .option_ids()
-            .map(|option| scale.limit(subproblem.cost(option)))
-            .collect();
+        scale.costs = costs.iter().map(|&cost| scale.limit(cost)).collect();
         let total: f32 = scale
             .costs
             .iter()

@@ -81,9 +81,18 @@ impl Order {
         WORK_PER_STATE * (self.log_states() / 2.0).exp2()
     }
 
+    /// Likewise, in bytes.
+    pub fn least_memory(&self) -> f64 {
+        40.0 * f64::from(self.peak() / 2.0).exp2()
+    }
+
+    fn peak(&self) -> f32 {
+        self.widths.iter().copied().fold(0.0, f32::max)
+    }
+
     /// A guess at the logarithm of the states of all layers.
     pub fn log_states(&self) -> f64 {
-        let peak = self.widths.iter().copied().fold(0.0, f32::max);
+        let peak = self.peak();
         let relative: f64 = self
             .widths
             .iter()

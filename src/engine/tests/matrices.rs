@@ -112,6 +112,30 @@ pub fn scattered(rng: &mut Rng) -> Matrix {
     }
 }
 
+/// Options with costs that clash in pairs, nearly always one even and one odd.
+pub fn clashing(rng: &mut Rng) -> Matrix {
+    let mut options = vec![Vec::new(); 12];
+    let items = vec![Bounds::SECONDARY; rng.usize(..20)];
+    for item in 0..items.len() as u32 {
+        let first = rng.usize(..12);
+        let apart = if rng.u8(..30) == 0 {
+            2
+        } else {
+            1 + 2 * rng.usize(..6)
+        };
+        for option in [first, (first + apart) % 12] {
+            options[option].push(Entry::plain(item));
+        }
+    }
+    let costs = Some((0..12).map(|_| rng.i128(-9..3)).collect());
+    Matrix {
+        items,
+        options: options.into_iter().collect(),
+        costs,
+        ..Matrix::default()
+    }
+}
+
 /// Layers of a square, which meet in its cells and each have their own lines.
 #[derive(Clone, Copy, Debug)]
 pub struct Square {

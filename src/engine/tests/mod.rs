@@ -10,7 +10,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use self::matrices::{Square, bar, scattered, solutions, square};
+use self::matrices::{Square, bar, clashing, scattered, solutions, square};
 use super::bits::Bits;
 use super::bits::simd::Cpu;
 use super::links::Links;
@@ -41,10 +41,10 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
     let scale = std::env::var("QSOLVE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
     (0..count * scale).map(|seed| {
         let mut rng = Rng::with_seed(seed);
-        let matrix = if seed % 4 == 0 {
-            square(&mut rng)
-        } else {
-            scattered(&mut rng)
+        let matrix = match seed % 8 {
+            0 | 4 => square(&mut rng),
+            1 => clashing(&mut rng),
+            _ => scattered(&mut rng),
         };
         let solutions = solutions(&matrix);
         let class = |solution: &Vec<OptionId>| {
@@ -167,6 +167,7 @@ fn every_route_agrees_with_enumeration() {
         "rising ceiling",
         "on the ",
         "Burnside",
+        "minimum cut",
         "common amounts",
     ] {
         assert!(plans.contains(route), "no case took the route `{route}`");
