@@ -4,6 +4,7 @@ use std::sync::Mutex;
 
 use fixedbitset::FixedBitSet;
 
+use super::links::MOST_COMPARED;
 use super::root::Root;
 use super::sink::{MILLISECOND, NO_CEILING, Want, Work};
 use super::variant::Variant;
@@ -114,6 +115,15 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// What a strategy is asked for. Least images are picked from a list.
+    pub fn sink_want(&self) -> Want {
+        if self.least_images {
+            Want::Every
+        } else {
+            self.want
+        }
+    }
+
     /// Whether one solution may stand for all of its images.
     pub fn may_use_symmetry(&self) -> bool {
         let suits = matches!(self.want, Want::Count | Want::Cheapest | Want::First(1));
@@ -123,6 +133,8 @@ impl<'a> Job<'a> {
 
 /// So many quanta, or more where one path to a solution of a large matrix would need it.
 pub(super) fn budget(matrix: &Matrix, settings: &Settings, quanta: f64) -> Work {
-    let dive = 30.0 * (matrix.options.values().len() + matrix.option_count()) as f64;
+    let needy = matrix.items.iter().filter(|bounds| bounds.lo > 0).count();
+    let choices = 2 * needy * needy.min(MOST_COMPARED);
+    let dive = (30 * (matrix.options.values().len() + matrix.option_count()) + choices) as f64;
     (settings.quantum as f64 * quanta.max(dive / MILLISECOND as f64)) as Work
 }

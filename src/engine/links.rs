@@ -9,7 +9,7 @@ use crate::matrix::{Bounds, ItemId, Matrix, OptionId};
 use crate::stop::Stopped;
 
 /// How many needy items a step compares, so that a step stays cheap where there are millions.
-const MOST_COMPARED: usize = 4096;
+pub(super) const MOST_COMPARED: usize = 4096;
 /// A longer list gives one candidate at a time.
 const MOST_CANDIDATES: u32 = 64;
 

@@ -127,11 +127,17 @@ impl Parts {
         })
     }
 
-    /// One of the other parts, without the shared items.
+    /// One of the other parts. It need not hold a shared item, and may not hold one twice.
     pub fn other(&self, subproblem: &Subproblem, part: &[OptionId]) -> Subproblem<'static> {
-        subproblem.select(part, |item| {
-            (!self.is_shared[item as usize]).then(|| subproblem.matrix.bounds(item))
-        })
+        subproblem.select(part, |item| Some(self.own_bounds(&subproblem.matrix, item)))
+    }
+
+    fn own_bounds(&self, matrix: &Matrix, item: ItemId) -> Bounds {
+        if self.is_shared[item as usize] {
+            Bounds::SECONDARY
+        } else {
+            matrix.bounds(item)
+        }
     }
 
     /// The lead part alone. Its options keep their numbers; the others hold a barred item.

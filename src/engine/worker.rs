@@ -97,10 +97,10 @@ impl<'p> Runner<'p> {
 
     pub fn sink(&self) -> Sink<'p> {
         let (route, job) = (self.route, self.job);
-        let want = if route.join.is_some() || job.least_images {
+        let want = if route.join.is_some() {
             Want::Every
         } else {
-            job.want
+            job.sink_want()
         };
         let mut sink = Sink::new(want, &route.subproblem, job.ceiling, self.pulse);
         sink.solution_work += route

@@ -85,11 +85,11 @@ pub fn scattered(rng: &mut Rng) -> Matrix {
     let (count, is_balanced, is_split) = (rng.usize(..14), rng.u8(..4) == 0, rng.u8(..4) == 0);
     let option = |option: usize| -> Vec<Entry> {
         let mut entries = Vec::new();
-        for item in 0..7 {
+        for (item, &is_tinted) in is_tinted.iter().enumerate() {
             if (!is_split || item % 2 == option % 2) && rng.u8(..10) < 4 {
                 entries.push(Entry {
                     item: item as u32,
-                    tint: if is_tinted[item] { rng.u32(..3) } else { 0 },
+                    tint: if is_tinted { rng.u32(..3) } else { 0 },
                 });
             }
         }
@@ -134,6 +134,37 @@ pub fn clashing(rng: &mut Rng) -> Matrix {
         costs,
         ..Matrix::default()
     }
+}
+
+/// Parts with an amount each, often alike, whose options meet in 0..=1 items: across the parts
+/// and also within one.
+pub fn parted(rng: &mut Rng) -> Matrix {
+    const SHARED: u32 = 14;
+    let mut matrix = Matrix {
+        items: vec![Bounds::SECONDARY; SHARED as usize],
+        ..Matrix::default()
+    };
+    let mut shape = rng.fork();
+    for _ in 0..rng.usize(2..=4) {
+        if rng.u8(..3) == 0 {
+            shape = rng.fork();
+        }
+        let mut own = shape.clone();
+        let (amount, lo) = (matrix.items.len() as u32, own.u32(0..=2));
+        matrix.items.push(Bounds { lo, hi: 2 });
+        for _ in 0..7 {
+            let first = own.u32(..SHARED - 1);
+            let second = own.bool().then(|| own.u32(first + 1..SHARED));
+            matrix.options.push(
+                [first]
+                    .into_iter()
+                    .chain(second)
+                    .chain([amount])
+                    .map(Entry::plain),
+            );
+        }
+    }
+    matrix
 }
 
 /// Layers of a square, which meet in its cells and each have their own lines.

@@ -10,7 +10,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use self::matrices::{Square, bar, clashing, scattered, solutions, square};
+use self::matrices::{Square, bar, clashing, parted, scattered, solutions, square};
 use super::bits::Bits;
 use super::bits::simd::Cpu;
 use super::links::Links;
@@ -44,6 +44,7 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
         let matrix = match seed % 8 {
             0 | 4 => square(&mut rng),
             1 => clashing(&mut rng),
+            2 | 6 => parted(&mut rng),
             _ => scattered(&mut rng),
         };
         let solutions = solutions(&matrix);
