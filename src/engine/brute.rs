@@ -7,7 +7,7 @@ use super::sink::{Sink, Work};
 use crate::matrix::{Matrix, OptionId};
 use crate::stop::Stopped;
 
-/// About a day's work.
+/// About an hour's work.
 pub(super) const MOST_CANDIDATES: f64 = 1e12;
 
 /// A candidate turns each wheel to one option or to none. The wheels are a partition of 1..=1
@@ -72,16 +72,52 @@ impl<'m> Brute<'m> {
                 .map(|d| root.child(&[d], part))
                 .collect());
         }
-        let mut options = Vec::new();
-        for mut number in 0..candidates as usize {
-            options.clear();
-            for wheel in wheels.iter().rev() {
-                options.extend(wheel[number % wheel.len()]);
-                number /= wheel.len();
+        let mut odometer = Odometer {
+            matrix: self.matrix,
+            partial: Partial::new(self.matrix),
+            options: Vec::new(),
+        };
+        odometer.turn(&wheels, true, sink);
+        sink.work += 3 * candidates as Work;
+        sink.poll()?;
+        Ok(Vec::new())
+    }
+}
+
+/// Keeps the counts of the items as the wheels turn, so that most tests are one comparison.
+struct Odometer<'m> {
+    matrix: &'m Matrix,
+    partial: Partial<'m>,
+    options: Vec<OptionId>,
+}
+
+impl Odometer<'_> {
+    /// Goes through every setting of the wheels, even when the earlier ones do not `fit`.
+    fn turn(&mut self, wheels: &[Vec<Option<OptionId>>], fit: bool, sink: &mut Sink) {
+        let Some((wheel, later)) = wheels.split_first() else {
+            return self.test(None, fit, sink);
+        };
+        for &choice in wheel {
+            match choice {
+                _ if later.is_empty() => self.test(choice, fit, sink),
+                None => self.turn(later, fit, sink),
+                Some(option) => {
+                    let fit = fit && self.partial.fits(option);
+                    self.partial.add(option);
+                    self.options.push(option);
+                    self.turn(later, fit, sink);
+                    self.options.pop();
+                    self.partial.remove(option);
+                }
             }
-            sink.steps += 1;
-            sink.work += 100 + self.matrix.items.len() as Work;
-            sink.poll()?;
+        }
+    }
+
+    #[inline]
+    fn test(&self, last: Option<OptionId>, fit: bool, sink: &mut Sink) {
+        sink.steps += 1;
+        if fit && !sink.is_full() && last.is_none_or(|option| self.partial.fits(option)) {
+            let options: Vec<OptionId> = self.options.iter().copied().chain(last).collect();
             if self.matrix.is_solution(&options) {
                 sink.record(
                     &options,
@@ -91,10 +127,6 @@ impl<'m> Brute<'m> {
                         .sum(),
                 );
             }
-            if sink.is_full() {
-                break;
-            }
         }
-        Ok(Vec::new())
     }
 }

@@ -230,7 +230,7 @@ impl Question<'_> {
         let bound = |variant: &super::variant::Variant| {
             self.settings.stop.check()?;
             let subproblem = variant.subproblem(self.matrix);
-            let search = Search::usual(&subproblem, self.settings.strategy);
+            let search = Search::usual(&subproblem, self.settings);
             if !search.relaxed {
                 return Ok(subproblem.offset + subproblem.cost_floor());
             }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::Strategy;
 use super::bits::Bits;
 use super::bits::simd::Cpu;
 use super::brute::Brute;
@@ -16,6 +15,7 @@ use super::search::Space;
 use super::sink::Sink;
 use super::subproblem::Subproblem;
 use super::sweep::Order;
+use super::{Settings, Strategy};
 use crate::stop::Stopped;
 
 pub(super) struct Route<'m> {
@@ -58,11 +58,14 @@ pub(super) struct Search {
 
 impl Search {
     /// Bitsets where they fit, and bounds where there are costs and more than a few candidates.
-    pub fn usual(subproblem: &Subproblem, strategy: Strategy) -> Self {
+    pub fn usual(subproblem: &Subproblem, settings: &Settings) -> Self {
         let matrix = &*subproblem.matrix;
-        let is_small = || matrix.option_count() <= 128 && Brute::new(matrix).candidates() < 1e9;
+        let is_small = || {
+            matrix.option_count() <= 128
+                && Brute::new(matrix).candidates() < 1000.0 * settings.quantum as f64
+        };
         Self {
-            bits: strategy != Strategy::Links && Bits::supports(matrix),
+            bits: settings.strategy != Strategy::Links && Bits::supports(matrix),
             relaxed: !subproblem.costs.is_empty() && Relaxed::supports(matrix) && !is_small(),
         }
     }

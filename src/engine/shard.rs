@@ -14,7 +14,7 @@ use super::sink::{MILLISECOND, NO_CEILING, Sink, Want};
 use super::subproblem::Subproblem;
 use super::sweep::Order;
 use super::symmetry::orbits;
-use super::{Shard, Strategy};
+use super::{Settings, Shard};
 
 use crate::stop::Stopped;
 
@@ -87,7 +87,7 @@ fn cut(
     shards: usize,
 ) -> Result<Vec<Root>, Stopped> {
     let stop = &job.settings.stop;
-    let mut space = Search::usual(&subproblem, Strategy::Auto).plain_space(&subproblem);
+    let mut space = Search::usual(&subproblem, &Settings::default()).plain_space(&subproblem);
     let mut sink = Sink::new(Want::First(1), &subproblem, NO_CEILING, stop);
     let search_steps = estimate(&mut *space, &whole, &mut sink, MILLISECOND / 50)?.steps;
     // Each root of a sweep costs nearly as much as the whole, so a sweep gets as few as will do.

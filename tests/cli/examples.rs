@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{ROOT, Scratch, run};
+use crate::support::{ROOT, run};
 
 /// Each example's answers with `-q`. They come from its source, or for made-up data from a
 /// separate brute-force program.
@@ -52,20 +52,11 @@ fn every_example_has_its_known_answer_and_its_snapshot() {
 
 #[test]
 fn the_first_three_give_the_same_output_under_each_strategy() {
-    let scratch = Scratch::new().file("small.txt", "4\n1111\n1111\n1111\n1110");
-    let small_board = scratch.path("small.txt");
-    // Brute force needs minutes for twon.q's own board, so it gets a smaller one.
-    let examples: [(&str, &[&str]); 3] = [
-        ("queens", &["-D", "n=6"]),
-        ("twon", &[small_board.to_str().unwrap()]),
-        ("weighted", &[]),
-    ];
-    for (name, smaller) in examples {
+    for name in ["queens", "twon", "weighted"] {
         let file = format!("problems/{name}.q");
-        for strategy in ["auto", "links", "bits", "brute"] {
-            let size = if strategy == "brute" { smaller } else { &[] };
-            let forced = run(&[&[&file, "--strategy", strategy], size].concat());
-            let chosen = run(&[&[file.as_str()], size].concat());
+        let chosen = run(&[&file]);
+        for strategy in ["auto", "links", "bits", "sweep", "brute"] {
+            let forced = run(&[&file, "--strategy", strategy]);
             assert_eq!(forced, chosen, "{name} under {strategy}");
             insta::assert_snapshot!(format!("{name}_under_{strategy}"), forced);
         }

@@ -40,7 +40,7 @@ impl<'m> Plan<'m> {
         let method = if strategy == Strategy::Brute {
             Method::Brute
         } else {
-            Method::Search(Search::usual(&subproblem, strategy))
+            Method::Search(Search::usual(&subproblem, job.settings))
         };
         let chosen = if job.plans && strategy != Strategy::Brute {
             OnceLock::new()

@@ -23,7 +23,7 @@ impl Planner<'_, '_> {
         let matrix = &subproblem.matrix;
         let plain = Search {
             relaxed: false,
-            ..Search::usual(subproblem, self.job.settings.strategy)
+            ..Search::usual(subproblem, self.job.settings)
         };
         let relaxed = Search {
             relaxed: true,

@@ -14,7 +14,7 @@ use crate::engine::route::{Method, Route, Search};
 use crate::engine::search::Estimate;
 use crate::engine::sink::{MILLISECOND, Want};
 use crate::engine::subproblem::Subproblem;
-use crate::engine::{Goal, Outline, Strategy, solve};
+use crate::engine::{Goal, Outline, solve};
 use crate::matrix::Matrix;
 use crate::stop::Stopped;
 
@@ -76,7 +76,7 @@ impl Planner<'_, '_> {
     fn listing_work(&self, families: &[Family], most: u64) -> Result<Option<f64>, Stopped> {
         let (mut work, mut solutions) = (0.0, 0.0);
         for part in families.iter().map(|family| &family.members[0]) {
-            let search = Search::usual(part, Strategy::Auto);
+            let search = Search::usual(part, self.job.settings);
             let forecast = self.sample(
                 part,
                 search,
@@ -128,7 +128,7 @@ impl Planner<'_, '_> {
             costs: Vec::new(),
             ..parts.focus(&whole)
         };
-        let search = Search::usual(&lead, Strategy::Auto);
+        let search = Search::usual(&lead, self.job.settings);
         let mut forecast = self.sample(&lead, search, Want::Every, self.root, 2 * MILLISECOND)?;
         forecast.work += forecast.solutions * join.work_per_solution() as f64;
         if forecast.work > 16.0 * listing && self.try_sweep(self.sweep_budget(forecast))? {
@@ -177,7 +177,7 @@ impl Planner<'_, '_> {
             return Ok(false);
         }
         let (lift, lifted) = Lift::new(whole, &parts, families);
-        let search = Search::usual(&lifted, Strategy::Auto);
+        let search = Search::usual(&lifted, self.job.settings);
         let action = format!(
             "{}, on the {} solutions of {} parts",
             search.name(),

@@ -145,14 +145,15 @@ pub fn parted(rng: &mut Rng) -> Matrix {
         ..Matrix::default()
     };
     let mut shape = rng.fork();
-    for _ in 0..rng.usize(2..=4) {
+    let parts = rng.usize(2..=4);
+    for _ in 0..parts {
         if rng.u8(..3) == 0 {
             shape = rng.fork();
         }
         let mut own = shape.clone();
         let (amount, lo) = (matrix.items.len() as u32, own.u32(0..=2));
         matrix.items.push(Bounds { lo, hi: 2 });
-        for _ in 0..7 {
+        for _ in 0..18 / parts {
             let first = own.u32(..SHARED - 1);
             let second = own.bool().then(|| own.u32(first + 1..SHARED));
             matrix.options.push(

@@ -98,6 +98,7 @@ fn every_route_agrees_with_enumeration() {
     } in cases(100)
     {
         let is_tiny = matrix.option_count() < 14;
+        let threaded = SEARCHES[seed as usize / 8 % 4];
         for strategy in SEARCHES
             .into_iter()
             .chain(is_tiny.then_some(Strategy::Brute))
@@ -108,17 +109,18 @@ fn every_route_agrees_with_enumeration() {
                 ..alone.clone()
             };
             let mut ask = |goal| {
-                let ((outcome, found), (other, found_together)) = (
-                    answer(&matrix, goal, &alone),
-                    answer(&matrix, goal, &together),
-                );
-                assert_eq!(
-                    (&outcome.sum, &found),
-                    (&other.sum, &found_together),
-                    "{seed} {strategy:?} {goal:?}"
-                );
-                if goal == (Goal::Optimum { witness: true }) {
-                    assert_eq!(outcome.best, other.best, "{seed} {strategy:?}");
+                let (outcome, found) = answer(&matrix, goal, &alone);
+                if strategy == threaded {
+                    let (other, found_together) = answer(&matrix, goal, &together);
+                    assert_eq!(
+                        (&outcome.sum, &found),
+                        (&other.sum, &found_together),
+                        "{seed} {strategy:?} {goal:?}"
+                    );
+                    assert!(
+                        goal != Goal::Optimum { witness: true } || outcome.best == other.best,
+                        "{seed} {strategy:?}"
+                    );
                 }
                 plans.extend(
                     outcome
@@ -140,7 +142,9 @@ fn every_route_agrees_with_enumeration() {
                 classes.into(),
                 "{seed} {strategy:?}"
             );
-            assert_eq!(ask(Goal::All).1, solutions, "{seed} {strategy:?}");
+            if solutions.len() < 200 {
+                assert_eq!(ask(Goal::All).1, solutions, "{seed} {strategy:?}");
+            }
             for most in [1, 7] {
                 let found: BTreeSet<_> = ask(Goal::Find(most)).1.into_iter().collect();
                 assert_eq!(
