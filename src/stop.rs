@@ -25,10 +25,7 @@ impl Stop {
     #[must_use]
     pub fn after(&self, limit: Duration) -> Self {
         let deadline = [self.deadline, Instant::now().checked_add(limit)];
-        Self {
-            raised: Arc::clone(&self.raised),
-            deadline: deadline.into_iter().flatten().min(),
-        }
+        Self { raised: Arc::clone(&self.raised), deadline: deadline.into_iter().flatten().min() }
     }
 
     /// Stops all work that holds a clone of this signal.
@@ -39,9 +36,7 @@ impl Stop {
     /// Whether the flag is raised or the deadline has passed.
     pub fn is_due(&self) -> bool {
         self.raised.load(Ordering::Relaxed)
-            || self
-                .deadline
-                .is_some_and(|deadline| Instant::now() >= deadline)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Reads the clock, so call it every few thousand steps and not at each.

@@ -134,11 +134,7 @@ impl Answer {
 
 impl From<Tally> for Answer {
     fn from(tally: Tally) -> Self {
-        Self {
-            tally,
-            plan: Outline::default(),
-            impossible: None,
-        }
+        Self { tally, plan: Outline::default(), impossible: None }
     }
 }
 

@@ -37,10 +37,7 @@ pub(crate) struct BoardCase {
 
 impl BoardCase {
     pub fn layout(&self) -> Arc<Layout> {
-        Arc::clone(
-            self.layout
-                .get_or_init(|| Arc::new(Layout::of(&self.problem))),
-        )
+        Arc::clone(self.layout.get_or_init(|| Arc::new(Layout::of(&self.problem))))
     }
 }
 
@@ -137,11 +134,7 @@ impl Case {
         settings.shard = Some(shard);
         let tally = self.answer(goal, settings, &mut ())?.tally;
         let complete = tally.complete;
-        let entry = Entry {
-            label: Label::default(),
-            fingerprint: self.fingerprint(goal),
-            tally,
-        };
+        let entry = Entry { label: Label::default(), fingerprint: self.fingerprint(goal), tally };
         Ok(ShardResult::new(shard, complete, vec![entry]))
     }
 

@@ -75,10 +75,7 @@ impl ExactCover {
 
     fn item(&mut self, bounds: Bounds) -> Item {
         self.0.items.push(bounds);
-        Item {
-            index: self.0.items.len() - 1,
-            tint: None,
-        }
+        Item { index: self.0.items.len() - 1, tint: None }
     }
 
     /// Adds an option and gives its number, from 0. Unlike in a `.dlx` file, one that holds no
@@ -88,10 +85,7 @@ impl ExactCover {
         let mut entries = entries.collect::<Result<Vec<_>>>()?;
         entries.sort_unstable();
         if let Some(pair) = entries.windows(2).find(|pair| pair[0].item == pair[1].item) {
-            return Err(invalid(format!(
-                "the option holds item {} twice",
-                pair[0].item
-            )));
+            return Err(invalid(format!("the option holds item {} twice", pair[0].item)));
         }
         let holds = self.0.options.values().len() + entries.len();
         if holds.max(self.0.items.len()).max(self.0.option_count()) >= Self::LIMIT {
@@ -118,13 +112,12 @@ impl ExactCover {
     fn entry(&self, Item { index, tint }: Item) -> Result<Entry> {
         match self.0.items.get(index) {
             None => Err(invalid(format!("item {index} belongs to another problem"))),
-            Some(&bounds) if tint.is_some() && bounds != Bounds::SECONDARY => Err(invalid(
-                format!("item {index} is not secondary, so it takes no tint"),
-            )),
-            Some(_) => Ok(Entry {
-                item: index as u32,
-                tint: tint.map_or(0, |tint| u32::from(tint) + 1),
-            }),
+            Some(&bounds) if tint.is_some() && bounds != Bounds::SECONDARY => {
+                Err(invalid(format!("item {index} is not secondary, so it takes no tint")))
+            }
+            Some(_) => {
+                Ok(Entry { item: index as u32, tint: tint.map_or(0, |tint| u32::from(tint) + 1) })
+            }
         }
     }
 

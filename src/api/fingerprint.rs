@@ -21,10 +21,7 @@ impl Fingerprint {
     /// The first 128 bits, in hexadecimal.
     pub fn finish(self) -> String {
         let digest = self.0.finalize();
-        digest[..16]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect()
+        digest[..16].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn number(&mut self, number: impl Into<i128>) {

@@ -61,18 +61,16 @@ impl Layout {
             Terrain::Blocked => BLOCKED,
             Terrain::Wall => WALL,
         });
-        let pieces = problem.pieces.iter().map(|piece| PieceName {
-            name: piece.name.clone(),
-            symbol: piece.symbol.clone(),
-        });
+        let pieces = problem
+            .pieces
+            .iter()
+            .map(|piece| PieceName { name: piece.name.clone(), symbol: piece.symbol.clone() });
         let colours = problem.colours.iter().map(|colour| match colour {
             problem::Colour::Named(name) => Colour::Named(name.clone()),
             problem::Colour::Numbered(number) => Colour::Numbered(*number),
         });
-        let kinds = problem.kinds.iter().map(|kind| Kind {
-            piece: kind.piece,
-            colour: kind.colour,
-        });
+        let kinds =
+            problem.kinds.iter().map(|kind| Kind { piece: kind.piece, colour: kind.colour });
         Self {
             rows: problem.board.rows,
             cols: problem.board.cols,
@@ -116,10 +114,7 @@ impl Layout {
             kind.piece < self.pieces.len() && kind.colour.is_none_or(|c| c < self.colours.len())
         };
         self.terrain.len() as u64 == cells
-            && self
-                .terrain
-                .chars()
-                .all(|c| [OPEN, BLOCKED, WALL].contains(&c))
+            && self.terrain.chars().all(|c| [OPEN, BLOCKED, WALL].contains(&c))
             && fits(self.regions.len())
             && fits(self.weights.len())
             && self.kinds.iter().all(known)

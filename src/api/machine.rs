@@ -24,10 +24,7 @@ fn allowed_memory(read: impl Fn(&Path) -> String) -> u64 {
     let own = ["Max data size", "Max address space"].map(|name| number_after(&limits, name));
     let groups = read(Path::new("/proc/self/cgroup"));
     let shared = groups.lines().map(|line| cgroup_limit(line, &read));
-    own.into_iter()
-        .chain(shared)
-        .flatten()
-        .fold(installed, u64::min)
+    own.into_iter().chain(shared).flatten().fold(installed, u64::min)
 }
 
 fn number_after(text: &str, label: &str) -> Option<u64> {

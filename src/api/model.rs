@@ -58,11 +58,7 @@ impl Model {
             true => Form::Dlx(Arc::new(dlx::read(&source)?)),
             false => Form::Program(Program::parse(source)?),
         };
-        Ok(Self {
-            form,
-            parameters: Vec::new(),
-            data: None,
-        })
+        Ok(Self { form, parameters: Vec::new(), data: None })
     }
 
     /// Reads and parses a file.
@@ -148,11 +144,7 @@ impl Model {
             ),
             Form::Dlx(file) => Stock::Dlx(Arc::clone(file)),
         };
-        Ok(Cases {
-            stock,
-            next: 0,
-            stop: stop.clone(),
-        })
+        Ok(Cases { stock, next: 0, stop: stop.clone() })
     }
 
     /// The only case. It is an error if the data holds more, or none.

@@ -30,15 +30,9 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let settings = Settings {
-            threads: *machine::CORES,
-            memory: *machine::MEMORY,
-            ..Settings::default()
-        };
-        Self {
-            settings,
-            time_limit: None,
-        }
+        let settings =
+            Settings { threads: *machine::CORES, memory: *machine::MEMORY, ..Settings::default() };
+        Self { settings, time_limit: None }
     }
 }
 

@@ -87,10 +87,8 @@ impl<'a> Run<'a> {
         settings.stop.check()?;
         let form = match &*case.0 {
             Subject::Board(board) => {
-                let wanted = Wanted {
-                    symmetries: settings.symmetry,
-                    equivalence: goal == Goal::Distinct,
-                };
+                let wanted =
+                    Wanted { symmetries: settings.symmetry, equivalence: goal == Goal::Distinct };
                 let compiled = compile::compile(&board.problem, wanted, &settings.stop);
                 let compiled = compiled.map_err(|error| board.explain_failure(error))?;
                 Form::Board(board, Box::new(compiled))
@@ -98,13 +96,7 @@ impl<'a> Run<'a> {
             Subject::Dlx(file) => Form::Cover(&file.matrix, Some(file)),
             Subject::Built(matrix) => Form::Cover(matrix, None),
         };
-        Ok(Self {
-            form,
-            goal,
-            sense: case.sense(),
-            settings,
-            witness: true,
-        })
+        Ok(Self { form, goal, sense: case.sense(), settings, witness: true })
     }
 
     pub fn matrix(&self) -> &Matrix {
@@ -127,31 +119,19 @@ impl<'a> Run<'a> {
             Goal::Distinct => engine::Goal::Distinct,
             Goal::Find(most) => engine::Goal::Find(most),
             Goal::All => engine::Goal::All,
-            Goal::Optimum => engine::Goal::Optimum {
-                witness: self.witness,
-            },
+            Goal::Optimum => engine::Goal::Optimum { witness: self.witness },
         }
     }
 
     pub fn plan(&self) -> Result<Outline> {
-        Ok(engine::explain(
-            self.matrix(),
-            self.engine_goal(),
-            &self.settings,
-        )?)
+        Ok(engine::explain(self.matrix(), self.engine_goal(), &self.settings)?)
     }
 
     pub fn finish(&self, listener: &mut dyn Listener) -> Result<Answer> {
         if let Some(why) = self.compiled().and_then(|c| c.impossible.as_ref()) {
             return Ok(self.impossible(why));
         }
-        let mut bridge = Bridge {
-            run: self,
-            listener,
-            listed: 0,
-            optimum: None,
-            fault: None,
-        };
+        let mut bridge = Bridge { run: self, listener, listed: 0, optimum: None, fault: None };
         let goal = self.engine_goal();
         let outcome = engine::solve(self.matrix(), goal, &self.settings, &mut bridge)?;
         match bridge.fault {
@@ -170,9 +150,7 @@ impl<'a> Run<'a> {
     }
 
     fn answer(&self, outcome: Outcome, listed: u64) -> Result<Answer> {
-        let best = outcome
-            .best
-            .map(|best| self.checked(&best.options, Some(best.cost)));
+        let best = outcome.best.map(|best| self.checked(&best.options, Some(best.cost)));
         let mut tally = Tally {
             goal: self.goal,
             sense: self.sense,
@@ -190,11 +168,7 @@ impl<'a> Run<'a> {
             // Solutions as good as an unproved best may turn out not to be optimal.
             tally.sum = BigUint::ZERO;
         }
-        Ok(Answer {
-            tally,
-            plan: outcome.plan,
-            impossible: None,
-        })
+        Ok(Answer { tally, plan: outcome.plan, impossible: None })
     }
 
     fn value(&self, cost: Cost) -> Option<i128> {
@@ -270,8 +244,7 @@ impl Observer for Bridge<'_> {
 
     fn progress(&mut self, progress: &Progress) {
         let best = progress.best.and_then(|cost| self.run.value(cost));
-        self.listener
-            .progress(progress.share, &progress.count, best);
+        self.listener.progress(progress.share, &progress.count, best);
     }
 
     fn save(&mut self, snapshot: &Snapshot) -> ControlFlow<()> {

@@ -58,9 +58,6 @@ impl Seal {
     }
 
     pub fn damaged(&self, why: impl std::fmt::Display) -> Error {
-        Error::new(
-            ErrorKind::Data,
-            format!("this {} is damaged: {why}", self.noun),
-        )
+        Error::new(ErrorKind::Data, format!("this {} is damaged: {why}", self.noun))
     }
 }

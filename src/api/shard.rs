@@ -11,10 +11,7 @@ use super::sealed::Seal;
 use crate::engine::Shard;
 use crate::error::{Error, ErrorKind, Result, escape_controls};
 
-const SEAL: Seal = Seal {
-    format: "qsolve-shard",
-    noun: "shard result",
-};
+const SEAL: Seal = Seal { format: "qsolve-shard", noun: "shard result" };
 
 /// What one shard found. It is no answer until it is merged with all the others.
 ///
@@ -96,12 +93,7 @@ pub(crate) fn shard(index: u32, of: u32) -> Result<Shard> {
 
 impl ShardResult {
     pub(crate) fn new(shard: Shard, complete: bool, cases: Vec<Entry>) -> Self {
-        let body = Body {
-            shard: shard.index + 1,
-            of: shard.of,
-            complete,
-            cases,
-        };
+        let body = Body { shard: shard.index + 1, of: shard.of, complete, cases };
         Self { body, origin: None }
     }
 
@@ -133,10 +125,7 @@ impl ShardResult {
     /// The whole answer to each case. It refuses a set of shards with one that is missing,
     /// foreign or contradicted, and takes an agreeing duplicate once.
     pub fn merge(shards: &[Self]) -> Result<Vec<Answer>> {
-        Ok(merge(shards)?
-            .into_iter()
-            .map(|(_, tally)| tally.into())
-            .collect())
+        Ok(merge(shards)?.into_iter().map(|(_, tally)| tally.into()).collect())
     }
 
     fn name(&self) -> String {
@@ -177,19 +166,13 @@ impl ShardResult {
 }
 
 fn clash(one: &ShardResult, verb: &str, other: &ShardResult) -> Error {
-    Error::new(
-        ErrorKind::Data,
-        format!("{} {verb} {}", one.name(), other.name()),
-    )
+    Error::new(ErrorKind::Data, format!("{} {verb} {}", one.name(), other.name()))
 }
 
 pub(crate) fn merge(shards: &[ShardResult]) -> Result<Vec<(Label, Tally)>> {
     let finished = || shards.iter().filter(|shard| shard.is_complete());
     let Some(first) = finished().next().or(shards.first()) else {
-        return Err(Error::new(
-            ErrorKind::Data,
-            "there are no shard results to merge",
-        ));
+        return Err(Error::new(ErrorKind::Data, "there are no shard results to merge"));
     };
     let mut by_number = BTreeMap::new();
     for shard in finished() {
@@ -201,9 +184,7 @@ pub(crate) fn merge(shards: &[ShardResult]) -> Result<Vec<(Label, Tally)>> {
     }
     check_all_present(&by_number, first.body.of, shards)?;
     let whole = |(index, entry): (usize, &Entry)| {
-        let parts = by_number
-            .values()
-            .map(|shard| &shard.body.cases[index].tally);
+        let parts = by_number.values().map(|shard| &shard.body.cases[index].tally);
         Ok((entry.label.clone(), add_up(&entry.tally, parts)?))
     };
     first.body.cases.iter().enumerate().map(whole).collect()
@@ -216,11 +197,7 @@ fn check_all_present(
 ) -> Result<()> {
     let mut gaps = Vec::new();
     let mut next = 1;
-    for number in present
-        .keys()
-        .map(|&n| u64::from(n))
-        .chain([u64::from(of) + 1])
-    {
+    for number in present.keys().map(|&n| u64::from(n)).chain([u64::from(of) + 1]) {
         match number - next {
             0 => {}
             1 => gaps.push(next.to_string()),
@@ -234,14 +211,10 @@ fn check_all_present(
         1 => format!("shard {} of {of} is missing", gaps[0]),
         _ => format!("shards {} of {of} are missing", gaps.join(", ")),
     };
-    let stopped = given
-        .iter()
-        .filter(|shard| !present.contains_key(&shard.body.shard));
-    Err(
-        stopped.fold(Error::new(ErrorKind::Data, message), |error, shard| {
-            error.with_note(format!("{} was stopped before its end", shard.name()))
-        }),
-    )
+    let stopped = given.iter().filter(|shard| !present.contains_key(&shard.body.shard));
+    Err(stopped.fold(Error::new(ErrorKind::Data, message), |error, shard| {
+        error.with_note(format!("{} was stopped before its end", shard.name()))
+    }))
 }
 
 /// Only the shards with the best value count, and the first of them gives the solution.

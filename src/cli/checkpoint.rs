@@ -13,10 +13,7 @@ use crate::engine::{Best, Snapshot, Stage, Task};
 use crate::error::{Error, ErrorKind, Result};
 use crate::matrix::{Cost, OptionId};
 
-const SEAL: Seal = Seal {
-    format: "qsolve-checkpoint",
-    noun: "checkpoint",
-};
+const SEAL: Seal = Seal { format: "qsolve-checkpoint", noun: "checkpoint" };
 
 const START_AFRESH: &str = "name another file, or delete this one to start afresh";
 
@@ -75,12 +72,7 @@ impl Checkpoint {
     /// Reads the file, if there is one.
     pub fn open(path: &Path, every: Duration) -> Result<Self> {
         let body = read(path).map_err(|error| error.in_file(&path.display().to_string()))?;
-        Ok(Self {
-            path: path.to_owned(),
-            body,
-            every,
-            saved: Instant::now(),
-        })
+        Ok(Self { path: path.to_owned(), body, every, saved: Instant::now() })
     }
 
     pub fn name(&self) -> String {
@@ -90,12 +82,7 @@ impl Checkpoint {
     /// The fingerprint of each case that is finished or begun.
     pub fn fingerprints(&self) -> impl Iterator<Item = &str> {
         let done = self.body.done.iter().map(|entry| &*entry.fingerprint);
-        done.chain(
-            self.body
-                .current
-                .iter()
-                .map(|current| &*current.fingerprint),
-        )
+        done.chain(self.body.current.iter().map(|current| &*current.fingerprint))
     }
 
     /// Takes the file for the run with this fingerprint and these first cases, and tells whether
@@ -111,7 +98,9 @@ impl Checkpoint {
         }
         Err(Error::new(ErrorKind::Data, "this checkpoint is of another problem")
             .in_file(&self.name())
-            .with_note("the rules, the data, the `-D` values, the goal and the shard must all be the same")
+            .with_note(
+                "the rules, the data, the `-D` values, the goal and the shard must all be the same",
+            )
             .with_hint(START_AFRESH))
     }
 
@@ -132,11 +121,7 @@ impl Checkpoint {
     pub fn finish_case(&mut self, entry: Entry) -> Result<()> {
         self.body.done.push(entry);
         self.body.current = None;
-        if self.saved.elapsed() < self.every {
-            Ok(())
-        } else {
-            self.save()
-        }
+        if self.saved.elapsed() < self.every { Ok(()) } else { self.save() }
     }
 
     pub fn save(&mut self) -> Result<()> {
@@ -186,9 +171,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     // Following a link keeps the checkpoint on the disk that the user chose.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new()
-        .prefix(".qsolve-")
-        .tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(".qsolve-").tempfile_in(folder)?;
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
@@ -203,11 +186,7 @@ impl Current {
             take: task.take.clone(),
             exclude: task.exclude.clone(),
             weight: task.weight,
-            share: if task.share.is_finite() {
-                task.share
-            } else {
-                0.0
-            },
+            share: if task.share.is_finite() { task.share } else { 0.0 },
         };
         Self {
             fingerprint: fingerprint.to_owned(),
@@ -242,10 +221,7 @@ impl Current {
             sum: self.sum.clone(),
             divisor: self.divisor,
             cut: self.cut,
-            best: self
-                .best
-                .clone()
-                .map(|(cost, options)| Best { cost, options }),
+            best: self.best.clone().map(|(cost, options)| Best { cost, options }),
             bound: self.bound,
             pending: self.pending.iter().map(load).collect(),
             whole: self.whole.iter().map(load).collect(),

@@ -32,11 +32,7 @@ pub(super) fn run(arguments: &CompareArgs, console: &Console) -> Result<Status> 
         goal => goal,
     };
     let options = arguments.search.options().time_limit(arguments.time_limit);
-    let mut rows = vec![
-        ["strategy", "answer", "steps", "time"]
-            .map(String::from)
-            .into(),
-    ];
+    let mut rows = vec![["strategy", "answer", "steps", "time"].map(String::from).into()];
     let (mut results, mut remarks) = (Vec::new(), Vec::new());
     for (name, strategy, _) in STRATEGIES {
         let started = Instant::now();
@@ -53,9 +49,7 @@ pub(super) fn run(arguments: &CompareArgs, console: &Console) -> Result<Status> 
                     console.note(&format!("{name} was stopped by the time limit"));
                 }
                 remarks.extend(
-                    answer
-                        .why_impossible()
-                        .map(|why| format!("no search is needed: {why}")),
+                    answer.why_impossible().map(|why| format!("no search is needed: {why}")),
                 );
                 results.push((name, answer.tally));
             }
@@ -74,11 +68,7 @@ pub(super) fn run(arguments: &CompareArgs, console: &Console) -> Result<Status> 
         1 => "only one strategy finished; raise `--time-limit` to compare".to_owned(),
         _ => format!("the {finished} strategies that finished agree"),
     });
-    Ok(if finished == 0 {
-        Status::Stopped
-    } else {
-        Status::Answered
-    })
+    Ok(if finished == 0 { Status::Stopped } else { Status::Answered })
 }
 
 /// How many finished, if none contradicts another.
@@ -103,9 +93,7 @@ fn fits(other: &Tally, whole: &Tally) -> bool {
     let optimum = cost(whole.value());
     other.count() <= whole.count()
         && cost(other.value()).is_none_or(|best| optimum.is_some_and(|optimum| optimum <= best))
-        && cost(other.bound)
-            .zip(optimum)
-            .is_none_or(|(bound, optimum)| bound <= optimum)
+        && cost(other.bound).zip(optimum).is_none_or(|(bound, optimum)| bound <= optimum)
 }
 
 #[cfg(test)]
@@ -114,11 +102,7 @@ mod tests {
     use crate::api::{Found, Sense, Shape};
 
     fn count(complete: bool, count: u32) -> Tally {
-        Tally {
-            complete,
-            sum: count.into(),
-            ..Tally::unknown(Goal::Count, None)
-        }
+        Tally { complete, sum: count.into(), ..Tally::unknown(Goal::Count, None) }
     }
 
     fn maximum(complete: bool, value: i128, bound: i128) -> Tally {

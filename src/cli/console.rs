@@ -53,18 +53,12 @@ fn look(is_terminal: bool, colour: impl FnOnce() -> ColorChoice) -> Look {
 
 impl Console {
     pub fn new() -> Self {
-        let output = Output {
-            writer: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()),
-            failure: None,
-        };
+        let output =
+            Output { writer: BufWriter::with_capacity(BUFFER_BYTES, io::stdout()), failure: None };
         Self {
             output: Arc::new(Mutex::new(output)),
-            look: look(io::stdout().is_terminal(), || {
-                AutoStream::choice(&io::stdout())
-            }),
-            message_look: look(io::stderr().is_terminal(), || {
-                AutoStream::choice(&io::stderr())
-            }),
+            look: look(io::stdout().is_terminal(), || AutoStream::choice(&io::stdout())),
+            message_look: look(io::stderr().is_terminal(), || AutoStream::choice(&io::stderr())),
         }
     }
 
@@ -74,8 +68,7 @@ impl Console {
 
     /// Writes to standard output. `Break` says that nobody will see it; [`Self::close`] says why.
     pub fn write(&self, text: &str) -> ControlFlow<()> {
-        self.output()
-            .attempt(|writer| writer.write_all(text.as_bytes()))
+        self.output().attempt(|writer| writer.write_all(text.as_bytes()))
     }
 
     /// Writes to standard output, for a caller that has no work to save if it is closed.
@@ -118,10 +111,7 @@ impl Console {
 
     pub fn note(&self, sentence: &str) {
         let style = self.message_look.style(AnsiColor::Cyan.on_default().bold());
-        self.say(&format!(
-            "{style}note{style:#}: {}",
-            escape_controls(sentence)
-        ));
+        self.say(&format!("{style}note{style:#}: {}", escape_controls(sentence)));
     }
 
     pub fn warn(&self, warning: &Warning) {

@@ -43,11 +43,7 @@ pub(super) fn run(arguments: &ExportArgs, console: &Console) -> Result<Status> {
 }
 
 fn placement_name(problem: &Problem, Placement { cell, kind }: Placement) -> String {
-    format!(
-        "{} on {}",
-        problem.kind_name(kind),
-        problem.board.cell_name(cell)
-    )
+    format!("{} on {}", problem.kind_name(kind), problem.board.cell_name(cell))
 }
 
 /// Items go by the initial of their family and a number: `r1`, `c1`, `d1`.
@@ -63,17 +59,11 @@ impl Naming for BoardNaming<'_> {
         let initial = &origin.family()[..1];
         let number = self.named.entry(initial).or_default();
         *number += 1;
-        (
-            format!("{initial}{number}"),
-            Some(origin.describe(self.problem)),
-        )
+        (format!("{initial}{number}"), Some(origin.describe(self.problem)))
     }
 
     fn option(&self, option: OptionId) -> Option<String> {
-        Some(placement_name(
-            self.problem,
-            self.compiled.placements[option as usize],
-        ))
+        Some(placement_name(self.problem, self.compiled.placements[option as usize]))
     }
 }
 
@@ -93,11 +83,8 @@ fn dlx(case: &Case, console: &Console) -> Result<String> {
     let run = Run::prepare(case, Goal::Count, Options::new().symmetry(false).settings())?;
     let export = match (&*case.0, run.compiled()) {
         (Subject::Board(board), Some(compiled)) => {
-            let mut naming = BoardNaming {
-                problem: &board.problem,
-                compiled,
-                named: HashMap::new(),
-            };
+            let mut naming =
+                BoardNaming { problem: &board.problem, compiled, named: HashMap::new() };
             knuth::export(run.matrix(), &mut naming)?
         }
         _ => knuth::export(run.matrix(), &mut OwnNaming(case.item_names()))?,
@@ -112,9 +99,7 @@ fn dlx(case: &Case, console: &Console) -> Result<String> {
 
 /// How the file's answer differs from the problem's.
 fn caveats(case: &Case, export: &Export) -> impl Iterator<Item = String> {
-    let Export {
-        offset, program, ..
-    } = *export;
+    let Export { offset, program, .. } = *export;
     let value = match case.sense() {
         Some(Sense::Maximize) => Some(format!("the maximum is {offset} minus the least cost")),
         _ => (offset != 0).then(|| format!("the minimum is the least cost minus {offset}")),

@@ -27,10 +27,7 @@ pub(super) fn man(folder: Option<&Path>, console: &Console) -> Result<Status> {
         None => clap_mangen::Man::new(command).render(&mut page),
     };
     written.map_err(|cause| {
-        Error::new(
-            ErrorKind::Io,
-            format!("cannot write the man pages: {cause}"),
-        )
+        Error::new(ErrorKind::Io, format!("cannot write the man pages: {cause}"))
     })?;
     console.print(&String::from_utf8_lossy(&page));
     Ok(Status::Answered)

@@ -31,10 +31,7 @@ pub(super) fn read_source(path: &Path) -> Result<Source> {
 fn input_is_a_file_with_content() -> bool {
     use std::os::fd::AsFd;
 
-    let file = io::stdin()
-        .as_fd()
-        .try_clone_to_owned()
-        .map(std::fs::File::from);
+    let file = io::stdin().as_fd().try_clone_to_owned().map(std::fs::File::from);
     let metadata = file.and_then(|file| file.metadata());
     metadata.is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
 }
@@ -51,18 +48,11 @@ impl ProblemArgs {
             let mut later = self.defines[index + 1..].iter();
             !later.any(|other| other.name.to_lowercase() == define.name.to_lowercase())
         };
-        self.defines
-            .iter()
-            .enumerate()
-            .filter(is_last)
-            .map(|(_, define)| define)
+        self.defines.iter().enumerate().filter(is_last).map(|(_, define)| define)
     }
 
     pub fn ranges(&self) -> Vec<Define> {
-        self.defines()
-            .filter(|define| define.is_range)
-            .cloned()
-            .collect()
+        self.defines().filter(|define| define.is_range).cloned().collect()
     }
 
     /// The problem with its parameters, each range at its first value, and no data yet.
@@ -72,18 +62,13 @@ impl ProblemArgs {
             true => error,
             false => error.suggest(
                 &file.to_string_lossy(),
-                Arguments::command()
-                    .get_subcommands()
-                    .map(Command::get_name),
+                Arguments::command().get_subcommands().map(Command::get_name),
             ),
         })?;
         for define in self.defines() {
             model = model.set(&define.name, *define.values.start())?;
         }
-        model
-            .warnings()
-            .iter()
-            .for_each(|warning| console.warn(warning));
+        model.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(model)
     }
 
@@ -97,22 +82,19 @@ impl ProblemArgs {
                 if program.has_data() && !(free && input_is_a_file_with_content()) =>
             {
                 let name = program.source().name();
-                console.note(&format!(
-                    "using the `data` block of {name}, as no data file is given"
-                ));
+                console
+                    .note(&format!("using the `data` block of {name}, as no data file is given"));
                 return Ok(model);
             }
             (None, Some(_)) => Path::new("-"),
         };
         let name = path.display().to_string();
-        model
-            .check_takes_data(&name)
-            .map_err(|error| match name.parse::<u64>() {
-                Ok(number) => error.with_hint(format!(
-                    "a number goes with a flag, as in `--find={number}` or `-D n={number}`"
-                )),
-                Err(_) => error,
-            })?;
+        model.check_takes_data(&name).map_err(|error| match name.parse::<u64>() {
+            Ok(number) => error.with_hint(format!(
+                "a number goes with a flag, as in `--find={number}` or `-D n={number}`"
+            )),
+            Err(_) => error,
+        })?;
         if is_dash(path) && !free {
             let message = "the data and the solution cannot both come from standard input";
             return Err(Error::new(ErrorKind::Usage, message));
@@ -144,14 +126,10 @@ impl CaseArgs {
             return Err(Error::new(ErrorKind::Usage, message));
         }
         if self.number.is_none() && total > 1 {
-            console.note(&format!(
-                "this is case 1 of {total}; `--case N` takes another"
-            ));
+            console.note(&format!("this is case 1 of {total}; `--case N` takes another"));
         }
         let case = cases.get(number - 1)?;
-        case.warnings()
-            .iter()
-            .for_each(|warning| console.warn(warning));
+        case.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(case)
     }
 
@@ -184,10 +162,7 @@ impl Jobs {
     /// The parameters of the next case, if there may be one.
     pub fn upcoming(&self) -> Label {
         let names = self.ranges.iter().map(|range| range.name.to_lowercase());
-        Label {
-            parameters: names.zip(self.point.iter().flatten().copied()).collect(),
-            case: None,
-        }
+        Label { parameters: names.zip(self.point.iter().flatten().copied()).collect(), case: None }
     }
 
     fn advance(&mut self) {
@@ -207,9 +182,7 @@ impl Jobs {
         self.stop.check()?;
         let mut parameters = label.parameters.iter();
         let set = |model: Model, (name, value): &(String, i64)| model.set(name, *value);
-        let cases = parameters
-            .try_fold(self.model.clone(), set)?
-            .cases_until(&self.stop);
+        let cases = parameters.try_fold(self.model.clone(), set)?.cases_until(&self.stop);
         cases.map_err(|error| match label.parameters.is_empty() {
             true => error,
             false => error.with_note(format!("this is with {label}")),

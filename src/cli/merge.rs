@@ -30,9 +30,7 @@ pub(super) fn run(arguments: &MergeArgs, console: &Console) -> Result<Status> {
         shards.extend(read(path)?);
     }
     let answers = api::merge(&shards)?;
-    let ranged = answers
-        .iter()
-        .any(|(label, _)| !label.parameters.is_empty());
+    let ranged = answers.iter().any(|(label, _)| !label.parameters.is_empty());
     let presentation = arguments.output.presentation(ranged, console);
     let mut report = presentation.report();
     let mut out = String::new();
@@ -51,10 +49,9 @@ fn read(path: &Path) -> Result<Vec<ShardResult>> {
     let mut fill = |reader: &mut dyn Read| reader.take(MOST_BYTES).read_to_end(&mut bytes);
     let (name, filled) = match is_dash(path) {
         true => (STANDARD_INPUT.to_owned(), fill(&mut io::stdin())),
-        false => (
-            path.display().to_string(),
-            File::open(path).and_then(|mut file| fill(&mut file)),
-        ),
+        false => {
+            (path.display().to_string(), File::open(path).and_then(|mut file| fill(&mut file)))
+        }
     };
     filled.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read `{name}`: {cause}")))?;
     let lines: Vec<_> = bytes.trim_ascii().split(|&byte| byte == b'\n').collect();
@@ -62,16 +59,11 @@ fn read(path: &Path) -> Result<Vec<ShardResult>> {
         let message = format!("`{name}` is empty, so its shard has not finished");
         return Err(Error::new(ErrorKind::Data, message));
     }
-    let lines = (1..)
-        .zip(&lines)
-        .filter(|(_, line)| !line.trim_ascii().is_empty())
-        .map(|(number, line)| {
-            let place = if lines.len() == 1 {
-                name.clone()
-            } else {
-                format!("{name}:{number}")
-            };
+    let lines = (1..).zip(&lines).filter(|(_, line)| !line.trim_ascii().is_empty()).map(
+        |(number, line)| {
+            let place = if lines.len() == 1 { name.clone() } else { format!("{name}:{number}") };
             ShardResult::read(line, Some(place.clone())).map_err(|error| error.in_file(&place))
-        });
+        },
+    );
     lines.collect()
 }

@@ -41,9 +41,8 @@ impl Progress {
         }
         let left = (now - since).as_secs_f64() * (1.0 - share) / (share - from);
         let left = Duration::try_from_secs_f64(left);
-        let left = left.map_or("time left unknown".to_owned(), |left| {
-            format!("{} left", HumanDuration(left))
-        });
+        let left = left
+            .map_or("time left unknown".to_owned(), |left| format!("{} left", HumanDuration(left)));
         let bar = self.bar.get_or_insert_with(new_bar);
         bar.set_position((share * NOTCHES as f64) as u64);
         bar.set_message(format!("{:.1}%, {left}, {}", share * 100.0, known()));

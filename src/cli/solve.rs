@@ -113,8 +113,7 @@ impl Session<'_> {
     /// No more than is printed: a list that is not shown is a count.
     fn goal(&self, case: &Case) -> Result<Goal> {
         let goal = self.arguments.goal.goal().unwrap_or(case.goal());
-        self.presentation
-            .check(goal, matches!(*case.0, Subject::Board(_)))?;
+        self.presentation.check(goal, matches!(*case.0, Subject::Board(_)))?;
         let is_count = goal == Goal::All && !self.presentation.shows_solutions();
         Ok(if is_count { Goal::Count } else { goal })
     }
@@ -143,19 +142,13 @@ impl Session<'_> {
             cases.push(fingerprint);
         }
         if checkpoint.claim(run.finish(), &cases)? {
-            self.console
-                .note(&format!("resuming from {}", checkpoint.name()));
+            self.console.note(&format!("resuming from {}", checkpoint.name()));
         }
         Ok(checkpoint)
     }
 
     fn settings(&self) -> Settings {
-        let SolveArgs {
-            search,
-            strategy,
-            long,
-            ..
-        } = self.arguments;
+        let SolveArgs { search, strategy, long, .. } = self.arguments;
         let options = search.options().strategy(strategy.strategy);
         Settings {
             shard: long.shard,
@@ -172,14 +165,10 @@ impl Session<'_> {
     fn answer(&mut self, label: Label, case: &Case) -> Result<bool> {
         let goal = self.goal(case)?;
         self.unknown = (label.clone(), Tally::unknown(goal, case.sense()));
-        let stored = self
-            .checkpoint
-            .as_ref()
-            .and_then(|c| c.finished(self.answered));
+        let stored = self.checkpoint.as_ref().and_then(|c| c.finished(self.answered));
         let entry = match stored {
             Some(entry) => {
-                self.console
-                    .print(&self.report.whole(&label, &entry.tally)?);
+                self.console.print(&self.report.whole(&label, &entry.tally)?);
                 entry.clone()
             }
             None => self.search(label, case, goal)?,
@@ -215,11 +204,7 @@ impl Session<'_> {
         };
         let answer = relay.run(&run, goal)?;
         self.remark(&label, case, &answer, started);
-        let entry = Entry {
-            label,
-            fingerprint,
-            tally: answer.tally,
-        };
+        let entry = Entry { label, fingerprint, tally: answer.tally };
         if let Some(checkpoint) = self.checkpoint.as_mut().filter(|_| entry.tally.complete) {
             checkpoint.finish_case(entry.clone())?;
         }
@@ -238,8 +223,7 @@ impl Session<'_> {
                 });
             }
         } else if let Some(why) = answer.why_impossible() {
-            self.console
-                .warn(&Warning::new(label.on(&format!("no solution: {why}"))));
+            self.console.warn(&Warning::new(label.on(&format!("no solution: {why}"))));
         } else if shows_nothing && self.presentation.shows_solutions() {
             self.console.note(&label.on("there is no solution"));
         }
@@ -247,10 +231,7 @@ impl Session<'_> {
             let mut plan = String::new();
             words::plan(&answer.plan, 1, &mut plan);
             let (steps, time) = (tally.steps, words::duration(started.elapsed()));
-            self.console.say(&format!(
-                "{}\n{plan}steps: {steps}\ntime: {time}",
-                label.on("plan:")
-            ));
+            self.console.say(&format!("{}\n{plan}steps: {steps}\ntime: {time}", label.on("plan:")));
         }
     }
 
@@ -268,8 +249,7 @@ impl Session<'_> {
         if !complete {
             self.console.note(self.watchdog.reason());
             if let Some(name) = self.checkpoint.map(|checkpoint| checkpoint.name()) {
-                self.console
-                    .note(&format!("the same command resumes from {name}"));
+                self.console.note(&format!("the same command resumes from {name}"));
             }
             return Ok(self.watchdog.status());
         }
@@ -279,10 +259,7 @@ impl Session<'_> {
             (None, cases) => format!("{} cases", words::grouped(cases)),
         };
         if !self.presentation.quiet {
-            self.console.aside(&format!(
-                "{what} in {}",
-                words::duration(self.started.elapsed())
-            ));
+            self.console.aside(&format!("{what} in {}", words::duration(self.started.elapsed())));
         }
         Ok(Status::Answered)
     }

@@ -12,31 +12,11 @@ use crate::error::quote;
 use crate::source::Source;
 
 pub(super) const STRATEGIES: [(&str, Strategy, &str); 5] = [
-    (
-        "auto",
-        Strategy::Auto,
-        "Choose from the problem's structure",
-    ),
-    (
-        "links",
-        Strategy::Links,
-        "Dancing links, which takes any problem",
-    ),
-    (
-        "bits",
-        Strategy::Bits,
-        "The same search on bitsets and vectors",
-    ),
-    (
-        "sweep",
-        Strategy::Sweep,
-        "Merge partial solutions with the same future",
-    ),
-    (
-        "brute",
-        Strategy::Brute,
-        "Generate and test, without pruning",
-    ),
+    ("auto", Strategy::Auto, "Choose from the problem's structure"),
+    ("links", Strategy::Links, "Dancing links, which takes any problem"),
+    ("bits", Strategy::Bits, "The same search on bitsets and vectors"),
+    ("sweep", Strategy::Sweep, "Merge partial solutions with the same future"),
+    ("brute", Strategy::Brute, "Generate and test, without pruning"),
 ];
 
 /// A `-D` flag.
@@ -51,31 +31,22 @@ pub(super) struct Define {
 pub(super) fn define(text: &str) -> Result<Define, String> {
     // As in a file, full-width characters read as their ASCII twins.
     let text = Source::from_text("", text);
-    let (name, value) = text
-        .text()
-        .split_once('=')
-        .ok_or("expected NAME=VALUE, such as n=8")?;
+    let (name, value) = text.text().split_once('=').ok_or("expected NAME=VALUE, such as n=8")?;
     let ends = value.split_once("..");
     let (first, last) = ends.unwrap_or((value, value));
     let values = integer(first)?..=integer(last)?;
     if values.is_empty() {
         return Err("the range runs backwards".to_owned());
     }
-    Ok(Define {
-        name: name.trim().to_owned(),
-        values,
-        is_range: ends.is_some(),
-    })
+    Ok(Define { name: name.trim().to_owned(), values, is_range: ends.is_some() })
 }
 
 fn integer(text: &str) -> Result<i64, String> {
-    text.trim()
-        .parse()
-        .map_err(|cause: ParseIntError| match cause.kind() {
-            IntErrorKind::Empty => "an integer is missing".to_owned(),
-            IntErrorKind::InvalidDigit => format!("{} is not an integer", quote(text)),
-            _ => format!("{} does not fit in 64 bits", quote(text)),
-        })
+    text.trim().parse().map_err(|cause: ParseIntError| match cause.kind() {
+        IntErrorKind::Empty => "an integer is missing".to_owned(),
+        IntErrorKind::InvalidDigit => format!("{} is not an integer", quote(text)),
+        _ => format!("{} does not fit in 64 bits", quote(text)),
+    })
 }
 
 pub(super) fn positive<T: FromStr + PartialOrd + Default>(text: &str) -> Result<T, &'static str> {
@@ -94,11 +65,7 @@ pub(super) fn strategy() -> impl TypedValueParser<Value = Strategy> {
 /// A number that is not negative, times its unit.
 fn quantity(text: &str, unit: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let number = digits
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .filter(|number| *number >= 0.0)?;
+    let number = digits.trim().parse::<f64>().ok().filter(|number| *number >= 0.0)?;
     Some(number * unit(&text[digits.len()..].to_ascii_lowercase())?)
 }
 
@@ -117,10 +84,7 @@ pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn size(text: &str) -> Result<usize, &'static str> {
     let bytes = quantity(text, |unit| {
-        let prefix = unit
-            .strip_suffix("ib")
-            .or(unit.strip_suffix('b'))
-            .unwrap_or(unit);
+        let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
         let power = ["", "k", "m", "g", "t"].iter().position(|p| *p == prefix)?;
         Some(1024f64.powi(power as i32))
     });
@@ -143,10 +107,7 @@ mod tests {
     fn times_take_units() {
         let times = ["2", "0.25", "90s", "5m", "2h", "1d", "30ms"];
         let millis = times.map(|time| duration(time).unwrap().as_millis());
-        assert_eq!(
-            millis,
-            [2000, 250, 90_000, 300_000, 7_200_000, 86_400_000, 30]
-        );
+        assert_eq!(millis, [2000, 250, 90_000, 300_000, 7_200_000, 86_400_000, 30]);
         assert_eq!(duration("1e300"), Ok(Duration::MAX));
         for bad in ["", "s", "-1", "nan", "inf", "5 weeks", "1h30m"] {
             assert!(duration(bad).is_err(), "{bad}");
@@ -167,15 +128,7 @@ mod tests {
         assert_eq!(define("n=-3..-1").unwrap().values, -3..=-1);
         assert!(define("n=5..5").unwrap().is_range);
         assert!(!define("n=5").unwrap().is_range);
-        for bad in [
-            "n",
-            "n=",
-            "n=1..",
-            "n=2..1",
-            "n=1.5",
-            "n=1..2..3",
-            "n=9223372036854775808",
-        ] {
+        for bad in ["n", "n=", "n=1..", "n=2..1", "n=1.5", "n=1..2..3", "n=9223372036854775808"] {
             assert!(define(bad).is_err(), "{bad}");
         }
     }

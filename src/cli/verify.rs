@@ -38,17 +38,10 @@ impl VerifyArgs {
 }
 
 pub(super) fn run(arguments: &VerifyArgs, console: &Console) -> Result<Status> {
-    let cases = arguments
-        .case
-        .cases(!is_dash(&arguments.solution), console)?;
+    let cases = arguments.case.cases(!is_dash(&arguments.solution), console)?;
     let source = arguments.solutions()?;
     if arguments.case.number.is_some() || cases.total() <= 1 {
-        verify(
-            &arguments.case.choose(&cases, console)?,
-            &source,
-            source.text(),
-            console,
-        )?;
+        verify(&arguments.case.choose(&cases, console)?, &source, source.text(), console)?;
         return Ok(Status::Answered);
     }
     let parts = reading::split_cases(&source);
@@ -66,11 +59,7 @@ pub(super) fn run(arguments: &VerifyArgs, console: &Console) -> Result<Status> {
 }
 
 fn verify(case: &Case, source: &Source, text: &str, console: &Console) -> Result<()> {
-    let judge = Judge {
-        source,
-        has_objective: case.sense().is_some(),
-        console,
-    };
+    let judge = Judge { source, has_objective: case.sense().is_some(), console };
     if let Subject::Dlx(file) = &*case.0 {
         let claims = reading::read(&CoverNotation::new(file), source, text)?;
         return judge.all(&claims, |options| check_cover(file, options));
@@ -80,11 +69,7 @@ fn verify(case: &Case, source: &Source, text: &str, console: &Console) -> Result
     let mut claims = reading::read(&notation, source, text)?;
     // The solution of a board without cells prints as nothing.
     if claims.is_empty() && board.problem.board.terrain.is_empty() {
-        claims.push(Claim {
-            chosen: Vec::new(),
-            value: None,
-            span: source.span_of(text),
-        });
+        claims.push(Claim { chosen: Vec::new(), value: None, span: source.span_of(text) });
     }
     judge.all(&claims, |placements| {
         problem::check(&board.problem, placements).map_err(|violation| violation.0)
@@ -137,10 +122,7 @@ fn check_cover(file: &DlxFile, options: &[OptionId]) -> Result<i128, String> {
     let mut sorted = options.to_vec();
     sorted.sort_unstable();
     if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(format!(
-            "the option {} is chosen twice",
-            quote(file.option_line(pair[0]))
-        ));
+        return Err(format!("the option {} is chosen twice", quote(file.option_line(pair[0]))));
     }
     let mut tints = vec![Vec::new(); matrix.items.len()];
     for entry in options.iter().flat_map(|&option| &matrix.options[option]) {
@@ -154,13 +136,8 @@ fn check_cover(file: &DlxFile, options: &[OptionId]) -> Result<i128, String> {
         }
         if tints.iter().all(|&tint| tint == 0) && !(lo..=hi).contains(&(tints.len() as u32)) {
             let held = counted(tints.len() as u64, "option");
-            let allowed = Amount {
-                least: lo.into(),
-                most: hi.into(),
-            };
-            return Err(format!(
-                "the item {name} is in {held}, and must be in {allowed}"
-            ));
+            let allowed = Amount { least: lo.into(), most: hi.into() };
+            return Err(format!("the item {name} is in {held}, and must be in {allowed}"));
         }
     }
     Ok(matrix.total_cost(options))

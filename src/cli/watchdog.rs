@@ -53,9 +53,7 @@ impl Watchdog {
         // Flushing can wait on a reader for ever, so it needs a thread of its own.
         for duty in [Self::watch, Self::flush] {
             let watchdog = self.clone();
-            thread::Builder::new()
-                .stack_size(256 << 10)
-                .spawn(move || duty(&watchdog))?;
+            thread::Builder::new().stack_size(256 << 10).spawn(move || duty(&watchdog))?;
         }
         Ok(())
     }
@@ -120,11 +118,7 @@ impl Watchdog {
 
     /// Of a run that was stopped.
     pub fn status(&self) -> Status {
-        if self.is_interrupted() {
-            Status::Interrupted
-        } else {
-            Status::Stopped
-        }
+        if self.is_interrupted() { Status::Interrupted } else { Status::Stopped }
     }
 
     pub fn reason(&self) -> &'static str {

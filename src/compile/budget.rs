@@ -19,11 +19,7 @@ pub(super) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(stop: &'a Stop) -> Self {
-        Self {
-            stop,
-            reserved: Cell::new(0),
-            credit: Cell::new(0),
-        }
+        Self { stop, reserved: Cell::new(0), credit: Cell::new(0) }
     }
 
     /// Counts steps of work, and now and then looks whether to stop.
@@ -42,8 +38,7 @@ impl<'a> Budget<'a> {
 
     /// Sets aside an estimate of the entries that `cause` needs, before they are allocated.
     pub fn reserve(&self, entries: u64, cause: &str) -> Result<()> {
-        self.reserved
-            .set(self.reserved.get().saturating_add(entries));
+        self.reserved.set(self.reserved.get().saturating_add(entries));
         check_size(self.reserved.get(), cause)
     }
 }

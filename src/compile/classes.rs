@@ -45,10 +45,7 @@ impl Classes {
         }
         let moves = problem.pieces.iter();
         let moves = moves.map(|piece| Moves::new(context, piece));
-        Ok(Self {
-            all,
-            moves: moves.collect::<Result<_>>()?,
-        })
+        Ok(Self { all, moves: moves.collect::<Result<_>>()? })
     }
 
     pub fn len(&self) -> usize {
@@ -81,12 +78,7 @@ fn sort_kinds(context: &Context) -> Result<Vec<Class>> {
         friends.extend(others.filter(|&other| problem.ignores(kind, other as KindId)));
         let (piece, peaceful) = (details.piece, problem.ignores(kind, kind));
         let class = *known.entry((piece, peaceful, friends)).or_insert_with(|| {
-            classes.push(Class {
-                kinds: Vec::new(),
-                piece,
-                peaceful,
-                rivals: FixedBitSet::new(),
-            });
+            classes.push(Class { kinds: Vec::new(), piece, peaceful, rivals: FixedBitSet::new() });
             classes.len() - 1
         });
         classes[class].kinds.push(kind);

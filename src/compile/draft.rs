@@ -81,13 +81,7 @@ impl Draft {
         check_size(entries as u64, "the pieces' attacks")?;
         let tinted = normalize(holders);
         self.holders.push(holders.drain(..));
-        self.items.push(Item {
-            bounds,
-            origin,
-            role,
-            tinted,
-            live: true,
-        });
+        self.items.push(Item { bounds, origin, role, tinted, live: true });
         Ok(self.items.len() as ItemId - 1)
     }
 

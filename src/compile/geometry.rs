@@ -73,10 +73,7 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(board: &'a Board) -> Self {
-        let side = |length, wraps| Side {
-            length: i64::from(length),
-            wraps,
-        };
+        let side = |length, wraps| Side { length: i64::from(length), wraps };
         Self {
             terrain: &board.terrain,
             vertical: side(board.rows, board.topology == Topology::Torus),
@@ -127,10 +124,7 @@ impl<'a> Grid<'a> {
     }
 
     fn room(&self, step: Step) -> Option<i64> {
-        let rooms = [
-            self.vertical.room(step.down),
-            self.horizontal.room(step.right),
-        ];
+        let rooms = [self.vertical.room(step.down), self.horizontal.room(step.right)];
         rooms.into_iter().flatten().min()
     }
 

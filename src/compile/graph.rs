@@ -74,16 +74,8 @@ fn probes_of(context: &Context, classes: &Classes, class: usize) -> impl Iterato
         directions.into_iter().flat_map(move |direction| {
             let reach = classes.reach(class, rival, direction);
             let mutual = Some(reach.both_ways()).filter(|&range| is_line(grid, direction, range));
-            let rays = [
-                (direction, reach.ahead),
-                (grid.reverse(direction), reach.behind),
-            ];
-            rays.map(|(step, range)| Probe {
-                step,
-                rival,
-                range,
-                lined: mutual.unwrap_or(0),
-            })
+            let rays = [(direction, reach.ahead), (grid.reverse(direction), reach.behind)];
+            rays.map(|(step, range)| Probe { step, rival, range, lined: mutual.unwrap_or(0) })
         })
     })
 }

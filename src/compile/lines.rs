@@ -69,11 +69,7 @@ fn patterns_along(
             // The untinted part says nothing new, but only it can be counted or bounded.
             let plain = kinds.iter().copied().filter(|&(_, tint)| tint == 0);
             for kinds in [plain.collect(), kinds] {
-                let pattern = Pattern {
-                    direction,
-                    range,
-                    kinds,
-                };
+                let pattern = Pattern { direction, range, kinds };
                 if !pattern.kinds.is_empty() && !patterns.contains(&pattern) {
                     pattern.reserve(context)?;
                     patterns.insert(pattern);
@@ -219,11 +215,6 @@ impl Pattern {
             [(kind, _)] if context.problem.kinds.len() > 1 => u16::try_from(kind).ok(),
             _ => None,
         };
-        Origin::Line {
-            axis,
-            start,
-            whole: unlimited && !context.grid.has_walls,
-            only,
-        }
+        Origin::Line { axis, start, whole: unlimited && !context.grid.has_walls, only }
     }
 }

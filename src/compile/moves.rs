@@ -18,10 +18,7 @@ pub(super) struct Reach {
 impl Reach {
     /// How far ahead of and behind this piece the other must not stand.
     pub fn against(self, other: Self) -> Self {
-        Self {
-            ahead: self.ahead.max(other.behind),
-            behind: self.behind.max(other.ahead),
-        }
+        Self { ahead: self.ahead.max(other.behind), behind: self.behind.max(other.ahead) }
     }
 
     pub fn both_ways(self) -> u32 {
@@ -78,10 +75,7 @@ impl Moves {
     /// Each step with its range.
     pub fn rays(&self, grid: &Grid) -> impl Iterator<Item = (Step, usize)> {
         self.0.iter().flat_map(|(&direction, reach)| {
-            [
-                (direction, reach.ahead as usize),
-                (grid.reverse(direction), reach.behind as usize),
-            ]
+            [(direction, reach.ahead as usize), (grid.reverse(direction), reach.behind as usize)]
         })
     }
 
@@ -98,9 +92,7 @@ impl Moves {
         let grid = &context.grid;
         let mut attacked = FixedBitSet::with_capacity(4 * grid.cell_count());
         for (&direction, &reach) in &self.0 {
-            context
-                .budget
-                .spend(reach.ahead.max(reach.behind) as usize)?;
+            context.budget.spend(reach.ahead.max(reach.behind) as usize)?;
             attacked.extend(offsets(grid, direction, reach));
         }
         for (&direction, reach) in &mut self.0 {
@@ -124,9 +116,7 @@ impl Moves {
         directions.sort_by_key(|direction| direction.extent());
         for direction in directions {
             let reach = self.reach(direction);
-            context
-                .budget
-                .spend(reach.ahead.max(reach.behind) as usize)?;
+            context.budget.spend(reach.ahead.max(reach.behind) as usize)?;
             if offsets(grid, direction, reach).all(|offset| attacked.contains(offset)) {
                 self.0.remove(&direction);
             } else {

@@ -35,12 +35,7 @@ impl Options {
             }
         }
         starts.push(count as OptionId);
-        Ok(Self {
-            placements,
-            starts,
-            kinds: kinds as u32,
-            dense: count == cells * kinds,
-        })
+        Ok(Self { placements, starts, kinds: kinds as u32, dense: count == cells * kinds })
     }
 
     pub fn len(&self) -> usize {

@@ -59,12 +59,7 @@ impl Origin {
     pub fn describe(self, problem: &Problem) -> String {
         let cell = |cell| words::cell(&problem.board, cell);
         match self {
-            Self::Line {
-                axis,
-                start,
-                whole,
-                only,
-            } => {
+            Self::Line { axis, start, whole, only } => {
                 let line = match (axis, whole) {
                     (Axis::Row, true) => format!("row {}", start / problem.board.cols + 1),
                     (Axis::Column, true) => format!("column {}", start % problem.board.cols + 1),

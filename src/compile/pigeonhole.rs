@@ -59,11 +59,7 @@ impl Supply {
             most += u64::from(bounds.hi.min(held));
             loose -= u64::from(held);
         }
-        Self {
-            least,
-            most: most + loose,
-            loose,
-        }
+        Self { least, most: most + loose, loose }
     }
 }
 
@@ -261,10 +257,7 @@ impl Prover<'_> {
         let problem = self.context.problem;
         for kind in std::mem::take(&mut self.implied) {
             let item = self.draft.amounts[kind as usize];
-            self.draft.items[item as usize].bounds = Bounds {
-                lo: 0,
-                hi: Bounds::UNLIMITED,
-            };
+            self.draft.items[item as usize].bounds = Bounds { lo: 0, hi: Bounds::UNLIMITED };
             if problem.kinds[kind as usize].amount.least > 0 {
                 self.say(words::implied(problem, kind));
             }

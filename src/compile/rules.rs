@@ -28,11 +28,7 @@ pub(super) fn reserve(context: &Context, classes: &Classes) -> Result<()> {
 }
 
 pub(super) fn write(context: &Context, classes: &Classes, draft: &mut Draft) -> Result<()> {
-    let mut writer = Writer {
-        context,
-        draft,
-        holders: Vec::new(),
-    };
+    let mut writer = Writer { context, draft, holders: Vec::new() };
     writer.cells()?;
     writer.fixed()?;
     writer.requirements()?;
@@ -137,10 +133,7 @@ impl Writer<'_> {
             let left = only(&balance.left, &balance.right);
             let right = only(&balance.right, &balance.left);
             let (a, b) = (total(problem, &left), total(problem, &right));
-            let common = Amount {
-                least: a.least.max(b.least),
-                most: a.most.min(b.most),
-            };
+            let common = Amount { least: a.least.max(b.least), most: a.most.min(b.most) };
             let mut side = |kinds: Vec<KindId>, first| {
                 kinds.into_iter().for_each(|kind| self.hold_kind(kind));
                 self.push(Origin::Balance { statement, first }, common, Role::Other)
@@ -167,10 +160,7 @@ impl Writer<'_> {
         });
         context.budget.poll()?;
         drop(pairs);
-        let some = Amount {
-            least: 1,
-            most: u64::MAX,
-        };
+        let some = Amount { least: 1, most: u64::MAX };
         for target in context.problem.cover.ones().map(|cell| cell as CellId) {
             let options = coverers[target].iter().copied();
             self.holders.extend(options.map(Holder::plain));

@@ -39,13 +39,7 @@ impl<'a> Search<'a> {
         index: &'a Index,
         costs: Option<&'a [Cost]>,
     ) -> Self {
-        Self {
-            context,
-            draft,
-            index,
-            costs,
-            found: Found::default(),
-        }
+        Self { context, draft, index, costs, found: Found::default() }
     }
 
     pub fn run(mut self, wanted: Wanted) -> Result<Found> {
@@ -69,10 +63,7 @@ impl<'a> Search<'a> {
     /// The turns that keep the terrain, whether or not they keep the matrix.
     fn equivalence(&self, symmetric: &Turns) -> Result<Equivalence> {
         let board = &self.context.problem.board;
-        let mut equivalence = Equivalence {
-            maps: Vec::new(),
-            keeps_solutions: true,
-        };
+        let mut equivalence = Equivalence { maps: Vec::new(), keeps_solutions: true };
         for turn in Turn::all(board) {
             self.context.budget.poll()?;
             let motion = Motion::Turn(turn);

@@ -8,15 +8,9 @@ use crate::problem::{Problem, Program, check};
 use crate::source::Source;
 use crate::stop::Stop;
 
-const EVERYTHING: Wanted = Wanted {
-    symmetries: true,
-    equivalence: true,
-};
-const MIRRORS: [&str; 3] = [
-    "the left-right mirror",
-    "the top-bottom mirror",
-    "the mirror in the main diagonal",
-];
+const EVERYTHING: Wanted = Wanted { symmetries: true, equivalence: true };
+const MIRRORS: [&str; 3] =
+    ["the left-right mirror", "the top-bottom mirror", "the mirror in the main diagonal"];
 
 /// Statements are separated by semicolons.
 fn problem(text: &str) -> Problem {
@@ -37,12 +31,10 @@ fn census(text: &str) -> String {
     for (origin, bounds) in compiled.origins.iter().zip(&compiled.matrix.items) {
         *counts.entry((origin.family(), *bounds)).or_default() += 1;
     }
-    let entries = counts
-        .iter()
-        .map(|((family, bounds), count)| match bounds.hi {
-            Bounds::UNLIMITED => format!("{count} {family} {}..", bounds.lo),
-            hi => format!("{count} {family} {}..{hi}", bounds.lo),
-        });
+    let entries = counts.iter().map(|((family, bounds), count)| match bounds.hi {
+        Bounds::UNLIMITED => format!("{count} {family} {}..", bounds.lo),
+        hi => format!("{count} {family} {}..{hi}", bounds.lo),
+    });
     entries.collect::<Vec<_>>().join(", ")
 }
 
@@ -74,12 +66,10 @@ fn every_subset_is_a_solution_exactly_where_the_checker_says_so() {
         let (problem, compiled) = (problem(text), compiled(text));
         let matrix = &compiled.matrix;
         for subset in 0..1u32 << matrix.option_count() {
-            let options: Vec<OptionId> = (matrix.option_ids())
-                .filter(|option| subset >> option & 1 == 1)
-                .collect();
-            let placements: Vec<_> = (options.iter())
-                .map(|&option| compiled.placements[option as usize])
-                .collect();
+            let options: Vec<OptionId> =
+                (matrix.option_ids()).filter(|option| subset >> option & 1 == 1).collect();
+            let placements: Vec<_> =
+                (options.iter()).map(|&option| compiled.placements[option as usize]).collect();
             let cost = check(&problem, &placements).ok().map(|value| -value);
             let found = matrix.is_solution(&options);
             let found = found.then(|| matrix.total_cost(&options));
@@ -103,27 +93,18 @@ fn the_matrix_is_lean_and_tight() {
             "board 7 torus; place 7 queens",
             "7 antidiagonals 1..1, 7 columns 1..1, 7 diagonals 1..1, 7 rows 1..1",
         ),
-        (
-            "board 16; place 64 kings",
-            "161 cliques of attacks 0..1, 64 cliques of attacks 1..1",
-        ),
+        ("board 16; place 64 kings", "161 cliques of attacks 0..1, 64 cliques of attacks 1..1"),
         ("board 6 torus; place 9 kings", "36 cliques of attacks 1..1"),
         (
             "board 5; colours 5; place 5 rooks of each colour; ignore attacks between colours",
             "25 cells 1..1, 25 columns 1..1, 25 rows 1..1",
         ),
-        (
-            "board 5; place any rooks; require 1 rook per row",
-            "5 columns 1..1, 5 rows 1..1",
-        ),
+        ("board 5; place any rooks; require 1 rook per row", "5 columns 1..1, 5 rows 1..1"),
         (
             "board 4; colours 2; place 2 rooks of each colour",
             "2 amounts 2..2, 4 columns 1..1, 4 rows 1..1",
         ),
-        (
-            "board 4; place at least 2 rooks",
-            "1 amounts 2.., 4 columns 0..1, 4 rows 0..1",
-        ),
+        ("board 4; place at least 2 rooks", "1 amounts 2.., 4 columns 0..1, 4 rows 0..1"),
         ("board 8; place 1 amazon", "1 amounts 1..1"),
         ("board 3; place any stones", ""),
     ] {
@@ -201,10 +182,7 @@ fn only_true_symmetries_are_kept() {
     expect("board 4; place 3 pawns; cover", &MIRRORS[..1]);
     expect("board 4; place 4 rooks; maximize col", &MIRRORS[1..2]);
     expect("board 4; place 4 queens; fix queen at (1, 2)", &[]);
-    expect(
-        "board 1 x 5 cylinder; place 1 king",
-        &[MIRRORS[0], "the shift by one column"],
-    );
+    expect("board 1 x 5 cylinder; place 1 king", &[MIRRORS[0], "the shift by one column"]);
     expect(
         "board 3; block at (1, 2), (1, 3); colours a, b, c
          place 1 a rook; place 2 b rooks; place 1 c rook; ignore attacks between colours",
@@ -231,26 +209,14 @@ fn the_equivalence_follows_the_board_alone() {
 #[test]
 fn contradictions_are_explained_and_leave_an_item_without_holders() {
     for (text, reason) in [
-        (
-            "board 8; place 9 queens",
-            "9 queens need 9 rows; there are 8",
-        ),
+        ("board 8; place 9 queens", "9 queens need 9 rows; there are 8"),
         (
             "board 5; block where row == 3; place 5 rooks",
             "5 rooks need 5 rows, but row 3 is wholly blocked",
         ),
-        (
-            "board 4; place 3 queens; place 2 rooks",
-            "5 queens and rooks need 5 rows; there are 4",
-        ),
-        (
-            "board 2; place 5 stones",
-            "5 stones need 5 cells; there are 4",
-        ),
-        (
-            "board 4; place 5 kings",
-            "5 kings need more room than the 4 that their attacks leave",
-        ),
+        ("board 4; place 3 queens; place 2 rooks", "5 queens and rooks need 5 rows; there are 4"),
+        ("board 2; place 5 stones", "5 stones need 5 cells; there are 4"),
+        ("board 4; place 5 kings", "5 kings need more room than the 4 that their attacks leave"),
         (
             "board 3; place 4 stones; require at most 1 stone per row",
             "4 stones need more room than the 3 that `require at most 1 stone per row` leaves",
@@ -263,10 +229,7 @@ fn contradictions_are_explained_and_leave_an_item_without_holders() {
             "board 3; block at a1; place 1 king; fix king at a1",
             "no king may stand on (3, 1), where one is fixed",
         ),
-        (
-            "board 3; place any kings at (1, 1); cover",
-            "no piece can cover (1, 3)",
-        ),
+        ("board 3; place any kings at (1, 1); cover", "no piece can cover (1, 3)"),
     ] {
         let compiled = compiled(text);
         assert_eq!(compiled.impossible.as_deref(), Some(reason));

@@ -65,10 +65,7 @@ impl<'a> Tiler<'a> {
             let offers = tiles.map(|entry| {
                 let holders = draft.holders[entry.item].iter();
                 let held = holders.filter(|holder| left[holder.option as usize]);
-                Share {
-                    item: entry.item,
-                    held: held.count() as u32,
-                }
+                Share { item: entry.item, held: held.count() as u32 }
             });
             if let Some(best) = offers.max_by_key(|share| share.held) {
                 for holder in &draft.holders[best.item] {
@@ -129,10 +126,8 @@ impl<'a> Tiler<'a> {
         let moved = |option| self.context.moved(option, motion);
         let image = |share: &Share| {
             let item = self.index.image(draft, share.item, moved)?;
-            let is_clique = matches!(
-                draft.item(item).origin,
-                Origin::Line { .. } | Origin::Clique(_)
-            );
+            let is_clique =
+                matches!(draft.item(item).origin, Origin::Line { .. } | Origin::Clique(_));
             is_clique.then_some(Share { item, ..*share })
         };
         tiling.iter().map(image).collect()

@@ -132,16 +132,12 @@ pub(super) fn shortage(
 /// The end of a sentence that says how many lines are needed.
 fn lack_of_lines(board: &Board, origin: Origin, need: u64, usable: u64) -> String {
     let (name, lines, length, across, along) = match origin {
-        Origin::Line {
-            axis: Axis::Row,
-            whole: true,
-            ..
-        } => ("row", board.rows, board.cols, board.cols, 1),
-        Origin::Line {
-            axis: Axis::Column,
-            whole: true,
-            ..
-        } => ("column", board.cols, board.rows, 1, board.cols),
+        Origin::Line { axis: Axis::Row, whole: true, .. } => {
+            ("row", board.rows, board.cols, board.cols, 1)
+        }
+        Origin::Line { axis: Axis::Column, whole: true, .. } => {
+            ("column", board.cols, board.rows, 1, board.cols)
+        }
         _ => return format!("; {}", there_are(usable)),
     };
     if need > lines.into() {

@@ -23,26 +23,14 @@ pub(super) fn cheapest(matrix: &Matrix, stop: &Stop) -> Result<Option<Best>, Sto
     };
     let source = matrix.option_count() as u32;
     let sink = source + 1;
-    let gainful = || {
-        matrix
-            .option_ids()
-            .filter(|&option| matrix.cost(option) < 0)
-    };
+    let gainful = || matrix.option_ids().filter(|&option| matrix.cost(option) < 0);
     let worths = gainful().map(|option| {
-        let (from, to) = if is_left[option as usize] {
-            (source, option)
-        } else {
-            (option, sink)
-        };
+        let (from, to) = if is_left[option as usize] { (source, option) } else { (option, sink) };
         (from, to, -matrix.cost(option))
     });
-    let ties = clashes.iter().map(|&(a, b)| {
-        if is_left[a as usize] {
-            (a, b, Cost::MAX)
-        } else {
-            (b, a, Cost::MAX)
-        }
-    });
+    let ties = clashes
+        .iter()
+        .map(|&(a, b)| if is_left[a as usize] { (a, b, Cost::MAX) } else { (b, a, Cost::MAX) });
     let mut network = Network::new(sink + 1, worths.chain(ties));
     loop {
         let levels = network.levels(source);
@@ -51,10 +39,7 @@ pub(super) fn cheapest(matrix: &Matrix, stop: &Stop) -> Result<Option<Best>, Sto
                 is_left[option as usize] == (levels[option as usize] != UNREACHED)
             };
             let options: Vec<OptionId> = gainful().filter(is_kept).collect();
-            return Ok(Some(Best {
-                cost: matrix.total_cost(&options),
-                options,
-            }));
+            return Ok(Some(Best { cost: matrix.total_cost(&options), options }));
         }
         network.saturate(source, sink, &levels, stop)?;
     }
@@ -67,10 +52,7 @@ fn clashes(matrix: &Matrix) -> Option<Vec<(OptionId, OptionId)>> {
     }
     let mut clashes = Vec::new();
     for (bounds, holders) in matrix.items.iter().zip(matrix.holders().iter()) {
-        let gainful: Vec<_> = holders
-            .iter()
-            .filter(|holder| matrix.cost(holder.0) < 0)
-            .collect();
+        let gainful: Vec<_> = holders.iter().filter(|holder| matrix.cost(holder.0) < 0).collect();
         match gainful[..] {
             _ if gainful.len() <= bounds.hi as usize => {}
             [&(first, 0), &(second, _)] if bounds.hi == 1 => clashes.push((first, second)),
@@ -82,9 +64,7 @@ fn clashes(matrix: &Matrix) -> Option<Vec<(OptionId, OptionId)>> {
 
 /// A side for each option such that every clash crosses.
 fn sides(count: usize, clashes: &[(OptionId, OptionId)]) -> Option<Vec<bool>> {
-    let rivals = Lists::grouped(count, || {
-        clashes.iter().flat_map(|&(a, b)| [(a, b), (b, a)])
-    });
+    let rivals = Lists::grouped(count, || clashes.iter().flat_map(|&(a, b)| [(a, b), (b, a)]));
     let mut sides = vec![None; count];
     for start in 0..count as OptionId {
         let mut open = Vec::from_iter(sides[start as usize].is_none().then_some((start, true)));
@@ -108,17 +88,11 @@ struct Network {
 
 impl Network {
     fn new(nodes: u32, arcs: impl Iterator<Item = (u32, u32, Cost)>) -> Self {
-        let (heads, room): (Vec<u32>, _) = arcs
-            .flat_map(|(from, to, room)| [(to, room), (from, 0)])
-            .unzip();
-        let leaving = Lists::grouped(nodes as usize, || {
-            (0..heads.len()).map(|arc| (heads[arc ^ 1], arc))
-        });
-        Self {
-            heads,
-            room,
-            leaving,
-        }
+        let (heads, room): (Vec<u32>, _) =
+            arcs.flat_map(|(from, to, room)| [(to, room), (from, 0)]).unzip();
+        let leaving =
+            Lists::grouped(nodes as usize, || (0..heads.len()).map(|arc| (heads[arc ^ 1], arc)));
+        Self { heads, room, leaving }
     }
 
     /// Each node's distance from the source along arcs with room.

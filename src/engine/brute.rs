@@ -22,12 +22,7 @@ impl<'m> Brute<'m> {
         let holders = matrix.holders();
         let wheels = match partition(matrix, &holders) {
             Some(items) => {
-                let wheel = |&item| {
-                    holders[item]
-                        .iter()
-                        .map(|&(option, _)| Some(option))
-                        .collect()
-                };
+                let wheel = |&item| holders[item].iter().map(|&(option, _)| Some(option)).collect();
                 items.iter().map(wheel).collect()
             }
             None => {
@@ -61,16 +56,10 @@ impl<'m> Brute<'m> {
             && let Some(wheel) = wheels.iter().find(|wheel| wheel.len() > 1)
         {
             let decide = |choice: &Option<OptionId>| {
-                choice
-                    .map(Decision::Take)
-                    .or(wheel[0].map(Decision::Exclude))
+                choice.map(Decision::Take).or(wheel[0].map(Decision::Exclude))
             };
             let part = 1.0 / wheel.len() as f64;
-            return Ok(wheel
-                .iter()
-                .filter_map(decide)
-                .map(|d| root.child(&[d], part))
-                .collect());
+            return Ok(wheel.iter().filter_map(decide).map(|d| root.child(&[d], part)).collect());
         }
         let mut odometer = Odometer {
             matrix: self.matrix,
@@ -121,10 +110,7 @@ impl Odometer<'_> {
             if self.matrix.is_solution(&options) {
                 sink.record(
                     &options,
-                    options
-                        .iter()
-                        .map(|&option| sink.subproblem.cost(option))
-                        .sum(),
+                    options.iter().map(|&option| sink.subproblem.cost(option)).sum(),
                 );
             }
         }

@@ -47,11 +47,7 @@ struct Place {
 impl Place {
     fn child(&self, index: usize, root: &Root, want: Want) -> Self {
         let by_size = matches!(want, Want::First(_));
-        let smallness = if by_size {
-            u64::MAX - root.share.to_bits()
-        } else {
-            0
-        };
+        let smallness = if by_size { u64::MAX - root.share.to_bits() } else { 0 };
         Self {
             smallness: smallness.max(self.smallness),
             path: [&self.path[..], &[index as u32]].concat(),
@@ -101,15 +97,9 @@ pub(super) fn drive<'a>(
         changed: Condvar::new(),
         over: AtomicBool::new(false),
     };
-    let threads = job
-        .threads
-        .min(1 + job.settings.memory / (Links::memory(job.matrix) + 1));
+    let threads = job.threads.min(1 + job.settings.memory / (Links::memory(job.matrix) + 1));
     // A small job is over before other threads could start.
-    driver.work(if threads > 1 {
-        job.settings.quantum
-    } else {
-        Work::MAX
-    });
+    driver.work(if threads > 1 { job.settings.quantum } else { Work::MAX });
     if !driver.is_over() {
         match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
             Ok(pool) => drop(pool.broadcast(|_| driver.work(Work::MAX))),
@@ -143,11 +133,7 @@ impl Shared<'_, '_> {
     /// Passes on the solutions that nothing can precede. Breaks when no more are wanted.
     fn deliver(&mut self, job: &Job) -> ControlFlow<()> {
         let pending = [&self.running, &self.waiting].map(|roots| roots.keys().next());
-        let first_pending = pending
-            .into_iter()
-            .flatten()
-            .min()
-            .filter(|_| job.want != Want::Every);
+        let first_pending = pending.into_iter().flatten().min().filter(|_| job.want != Want::Every);
         while let Some(entry) = self.unsettled.first_entry()
             && first_pending.is_none_or(|pending| entry.key() < pending)
         {
@@ -190,11 +176,8 @@ impl<'a, 'o> Driver<'a, 'o> {
         while let Some((_, first)) = &next {
             let variant = first.variant;
             let plan = Arc::clone(&self.lock().plans[variant].1);
-            let mut worker = Worker::new(
-                plan.get_or_init(|| Plan::new(self.job, variant)),
-                self.job,
-                self,
-            );
+            let mut worker =
+                Worker::new(plan.get_or_init(|| Plan::new(self.job, variant)), self.job, self);
             while let Some((place, root)) = next.take_if(|(_, root)| root.variant == variant) {
                 let rng = Rng::with_seed(FxBuildHasher.hash_one((self.job.seed, &place.path)));
                 let harvest = worker.run(&root, rng);
@@ -215,10 +198,7 @@ impl<'a, 'o> Driver<'a, 'o> {
                 shared.running.insert(place.clone(), root.clone());
                 return Some((place, root));
             } else {
-                shared = self
-                    .changed
-                    .wait(shared)
-                    .unwrap_or_else(PoisonError::into_inner);
+                shared = self.changed.wait(shared).unwrap_or_else(PoisonError::into_inner);
             }
         }
         None
@@ -255,10 +235,8 @@ impl<'a, 'o> Driver<'a, 'o> {
             return self.end();
         }
         if !shared.waiting.is_empty() || !shared.running.is_empty() {
-            shared.finish.gave_up = self
-                .job
-                .patience
-                .is_spent(shared.finish.work, shared.delivered);
+            shared.finish.gave_up =
+                self.job.patience.is_spent(shared.finish.work, shared.delivered);
             shared.stopped = self.job.settings.stop.is_due() || self.tick(shared).is_break();
             if shared.finish.gave_up || shared.stopped {
                 self.end();
@@ -267,14 +245,8 @@ impl<'a, 'o> Driver<'a, 'o> {
     }
 
     fn tick(&self, shared: &mut Shared) -> ControlFlow<()> {
-        shared
-            .ledger
-            .report_if_due(shared.running.values().chain(shared.waiting.values()));
-        if shared.ledger.is_save_due() {
-            shared.save(self.job)
-        } else {
-            ControlFlow::Continue(())
-        }
+        shared.ledger.report_if_due(shared.running.values().chain(shared.waiting.values()));
+        if shared.ledger.is_save_due() { shared.save(self.job) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -282,10 +254,7 @@ impl Pulse for Driver<'_, '_> {
     fn beat(&self) -> Result<(), Stopped> {
         self.job.settings.stop.check()?;
         let halted = self.is_over()
-            || self
-                .shared
-                .try_lock()
-                .is_ok_and(|mut shared| self.tick(&mut shared).is_break());
+            || self.shared.try_lock().is_ok_and(|mut shared| self.tick(&mut shared).is_break());
         if halted { Err(Stopped) } else { Ok(()) }
     }
 

@@ -53,11 +53,7 @@ impl Patience {
     pub const ENDLESS: Self = Self::work(Work::MAX);
 
     pub const fn work(work: Work) -> Self {
-        Self {
-            work,
-            solutions: 0,
-            most_solutions: u64::MAX,
-        }
+        Self { work, solutions: 0, most_solutions: u64::MAX }
     }
 
     pub fn is_spent(self, work: Work, solutions: u64) -> bool {
@@ -75,10 +71,7 @@ impl<'a> Job<'a> {
     ) -> Self {
         let mut decided = FixedBitSet::with_capacity(matrix.option_count());
         decided.extend(
-            roots
-                .iter()
-                .flat_map(Root::decisions)
-                .map(|decision| decision.option() as usize),
+            roots.iter().flat_map(Root::decisions).map(|decision| decision.option() as usize),
         );
         Self {
             matrix,
@@ -95,11 +88,7 @@ impl<'a> Job<'a> {
             seed: settings.seed,
             slice: budget(matrix, settings, 20.0),
             patience: Patience::ENDLESS,
-            gamble: if want == Want::Count || matrix.costs.is_some() {
-                Work::MAX
-            } else {
-                GAMBLE
-            },
+            gamble: if want == Want::Count || matrix.costs.is_some() { Work::MAX } else { GAMBLE },
             table_turn: Mutex::new(()),
         }
     }
@@ -117,11 +106,7 @@ impl<'a> Job<'a> {
 
     /// What a strategy is asked for. Least images are picked from a list.
     pub fn sink_want(&self) -> Want {
-        if self.least_images {
-            Want::Every
-        } else {
-            self.want
-        }
+        if self.least_images { Want::Every } else { self.want }
     }
 
     /// Whether one solution may stand for all of its images.

@@ -52,15 +52,10 @@ impl Join {
     /// `None` if the lower bounds of the shared items do not follow from counting.
     pub fn new(subproblem: &Subproblem, parts: &Parts, families: &[Family]) -> Option<Self> {
         let matrix = &subproblem.matrix;
-        let shared: Vec<_> = matrix
-            .item_ids()
-            .filter(|&item| parts.is_shared[item as usize])
-            .collect();
+        let shared: Vec<_> =
+            matrix.item_ids().filter(|&item| parts.is_shared[item as usize]).collect();
         let number = |item| shared.binary_search(&item).ok().map(|number| number as u32);
-        let is_needed: Vec<bool> = shared
-            .iter()
-            .map(|&item| matrix.bounds(item).lo > 0)
-            .collect();
+        let is_needed: Vec<bool> = shared.iter().map(|&item| matrix.bounds(item).lo > 0).collect();
         let mut join = Self {
             lead_items: matrix
                 .options
@@ -80,8 +75,7 @@ impl Join {
             let (first_block, mut needed) = (join.all.len(), None);
             for solution in family.solutions.iter() {
                 let position = join.listed_items.len();
-                join.listed_items
-                    .push(family.shared_items(solution).filter_map(number));
+                join.listed_items.push(family.shared_items(solution).filter_map(number));
                 let held = join.needed_among(&join.listed_items[position as u32]);
                 if *needed.get_or_insert(held) != held {
                     return None;
@@ -90,11 +84,9 @@ impl Join {
             }
             (join.listed_items.len()..join.all.len() * BLOCK_BITS)
                 .for_each(|_| join.listed_items.push([]));
-            join.needed_of_lead = join
-                .needed_of_lead
-                .checked_sub(needed.unwrap_or(0) * family.members.len())?;
-            join.slots
-                .extend(family.members.iter().map(|_| first_block..join.all.len()));
+            join.needed_of_lead =
+                join.needed_of_lead.checked_sub(needed.unwrap_or(0) * family.members.len())?;
+            join.slots.extend(family.members.iter().map(|_| first_block..join.all.len()));
             join.orders *= (1..=family.members.len()).product::<BigUint>();
         }
         join.work_per_solution = join.estimate();
@@ -102,21 +94,14 @@ impl Join {
     }
 
     fn needed_among(&self, items: &[u32]) -> usize {
-        items
-            .iter()
-            .filter(|&&item| self.is_needed[item as usize])
-            .count()
+        items.iter().filter(|&&item| self.is_needed[item as usize]).count()
     }
 
     fn index(&mut self, position: usize) {
-        let (block, word, bit) = (
-            position / BLOCK_BITS,
-            position / 64 % WORDS,
-            1 << (position % 64),
-        );
+        let (block, word, bit) =
+            (position / BLOCK_BITS, position / 64 % WORDS, 1 << (position % 64));
         self.all.resize(block + 1, Block([0; WORDS]));
-        self.holders
-            .resize((block + 1) * self.is_needed.len(), Block([0; WORDS]));
+        self.holders.resize((block + 1) * self.is_needed.len(), Block([0; WORDS]));
         self.all[block].0[word] |= bit;
         for &item in &self.listed_items[position as u32] {
             self.holders[block * self.is_needed.len() + item as usize].0[word] |= bit;
@@ -146,27 +131,16 @@ impl Join {
         let mut total = 0.0;
         for _ in 0..PROBES {
             let (mut alive, mut weight, mut alike) = (self.all.clone(), 1.0, 0.0);
-            for (turn, blocks) in self.slots[..1]
-                .iter()
-                .chain(&self.slots)
-                .take(self.slots.len())
-                .enumerate()
+            for (turn, blocks) in
+                self.slots[..1].iter().chain(&self.slots).take(self.slots.len()).enumerate()
             {
                 let positions: Vec<usize> =
                     ones(alive[blocks.clone()].iter().flat_map(|block| block.0)).collect();
                 let Some(&position) = rng.choice(&positions) else {
                     break;
                 };
-                alike = if turn > 1 && self.slots[turn - 2] == *blocks {
-                    alike + 1.0
-                } else {
-                    1.0
-                };
-                weight *= if turn == 0 {
-                    1.0
-                } else {
-                    positions.len() as f64 / alike
-                };
+                alike = if turn > 1 && self.slots[turn - 2] == *blocks { alike + 1.0 } else { 1.0 };
+                weight *= if turn == 0 { 1.0 } else { positions.len() as f64 / alike };
                 let items = &self.listed_items[(blocks.start * BLOCK_BITS + position) as u32];
                 (0..alive.len())
                     .for_each(|block| alive[block] = self.without(alive[block], block, items));
@@ -180,11 +154,8 @@ impl Join {
     pub fn count(&self, solutions: &Lists<OptionId>, sink: &mut Sink) -> Result<BigUint, Stopped> {
         let mut batch = Lists::default();
         for solution in solutions.iter() {
-            let items: Vec<u32> = solution
-                .iter()
-                .flat_map(|&option| &self.lead_items[option])
-                .copied()
-                .collect();
+            let items: Vec<u32> =
+                solution.iter().flat_map(|&option| &self.lead_items[option]).copied().collect();
             if self.needed_among(&items) == self.needed_of_lead {
                 batch.push(items);
             }
@@ -207,10 +178,7 @@ impl Join {
     /// The listed solutions that suit each of the batch, in all.
     fn count_pairs(&self, batch: &Lists<u32>, sink: &mut Sink) -> Result<u128, Stopped> {
         let mut times = vec![0; self.is_needed.len()];
-        batch
-            .values()
-            .iter()
-            .for_each(|&item| times[item as usize] += 1);
+        batch.values().iter().for_each(|&item| times[item as usize] += 1);
         let is_common = |item: &u32| times[*item as usize] == batch.len();
         let common: Vec<u32> = (0..times.len() as u32).filter(is_common).collect();
         let own: Lists<u32> = batch

@@ -31,13 +31,7 @@ pub(super) struct Ledger<'o> {
 
 impl<'o> Ledger<'o> {
     pub fn new(observer: &'o mut dyn Observer, save_every: Option<Duration>) -> Self {
-        let (outcome, now) = (
-            Outcome {
-                divisor: 1,
-                ..Outcome::default()
-            },
-            Instant::now(),
-        );
+        let (outcome, now) = (Outcome { divisor: 1, ..Outcome::default() }, Instant::now());
         Self {
             observer,
             outcome,
@@ -74,18 +68,13 @@ impl<'o> Ledger<'o> {
             self.last_progress = Instant::now();
             let share = (1.0 + self.unfinished_share - pending.map(|root| root.share).sum::<f64>())
                 .clamp(0.0, 1.0);
-            let progress = Progress {
-                share,
-                count: self.outcome.count(),
-                best: self.best_cost(),
-            };
+            let progress = Progress { share, count: self.outcome.count(), best: self.best_cost() };
             self.observer.progress(&progress);
         }
     }
 
     pub fn is_save_due(&self) -> bool {
-        self.save_every
-            .is_some_and(|interval| self.last_save.elapsed() >= interval)
+        self.save_every.is_some_and(|interval| self.last_save.elapsed() >= interval)
     }
 
     /// `stage` is `None` between stages, when no work is pending but the whole.
@@ -98,24 +87,11 @@ impl<'o> Ledger<'o> {
         if self.save_every.is_none() {
             return ControlFlow::Continue(());
         }
-        let Outcome {
-            sum,
-            divisor,
-            cut,
-            best,
-            bound,
-            ..
-        } = &self.outcome;
-        let between = Stage::Optimising {
-            ceiling: bound.map(|bound| bound - 1),
-        };
+        let Outcome { sum, divisor, cut, best, bound, .. } = &self.outcome;
+        let between = Stage::Optimising { ceiling: bound.map(|bound| bound - 1) };
         let snapshot = Snapshot {
             stage: stage.unwrap_or(between),
-            sum: if stage == Some(Stage::Counting) {
-                sum.clone()
-            } else {
-                BigUint::ZERO
-            },
+            sum: if stage == Some(Stage::Counting) { sum.clone() } else { BigUint::ZERO },
             divisor: *divisor,
             cut: *cut,
             best: best.clone(),
@@ -124,11 +100,7 @@ impl<'o> Ledger<'o> {
                 .filter(|_| stage.is_some())
                 .map(|root| spell(root, variants))
                 .collect(),
-            whole: self
-                .whole
-                .iter()
-                .map(|root| spell(root, variants))
-                .collect(),
+            whole: self.whole.iter().map(|root| spell(root, variants)).collect(),
         };
         let flow = self.observer.save(&snapshot);
         self.last_save = Instant::now();
@@ -145,12 +117,5 @@ fn spell(root: &Root, variants: &[Variant]) -> Task {
             Decision::Exclude(option) => exclude.push(option),
         }
     }
-    Task {
-        fixed_by,
-        amounts,
-        take,
-        exclude,
-        weight: root.weight,
-        share: root.share,
-    }
+    Task { fixed_by, amounts, take, exclude, weight: root.weight, share: root.share }
 }

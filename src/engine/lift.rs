@@ -27,23 +27,14 @@ impl Lift {
     ) -> (Self, Subproblem<'static>) {
         let whole = &subproblem.matrix;
         let bounds = |item: ItemId| {
-            if parts.is_shared[item as usize] {
-                whole.bounds(item)
-            } else {
-                Bounds::SECONDARY
-            }
+            if parts.is_shared[item as usize] { whole.bounds(item) } else { Bounds::SECONDARY }
         };
-        let mut matrix = Matrix {
-            items: whole.item_ids().map(bounds).collect(),
-            ..Matrix::default()
-        };
+        let mut matrix =
+            Matrix { items: whole.item_ids().map(bounds).collect(), ..Matrix::default() };
         let mut sources = Vec::new();
         for (index, family) in families.iter().enumerate() {
             let (amount, members) = (matrix.items.len() as ItemId, family.members.len() as u32);
-            matrix.items.push(Bounds {
-                lo: members,
-                hi: members,
-            });
+            matrix.items.push(Bounds { lo: members, hi: members });
             // Threads list in any order, and the search must not depend on it.
             for solution in (0..family.solutions.len() as u32)
                 .sorted_by_key(|&solution| &family.solutions[solution])
@@ -63,19 +54,11 @@ impl Lift {
     /// The original solutions that a lifted one stands for: one for each order of alike parts.
     pub fn expand(&self, options: &[OptionId]) -> impl Iterator<Item = Vec<OptionId>> + use<'_> {
         let chosen = |index: usize| -> Vec<u32> {
-            let sources = options
-                .iter()
-                .sorted()
-                .map(|&option| self.sources[option as usize]);
-            sources
-                .filter(|source| source.0 == index)
-                .map(|source| source.1)
-                .collect()
+            let sources = options.iter().sorted().map(|&option| self.sources[option as usize]);
+            sources.filter(|source| source.0 == index).map(|source| source.1).collect()
         };
         let orders = |index: usize| {
-            chosen(index)
-                .into_iter()
-                .permutations(self.families[index].members.len())
+            chosen(index).into_iter().permutations(self.families[index].members.len())
         };
         let assignments = (0..self.families.len())
             .map(orders)
@@ -83,17 +66,13 @@ impl Lift {
             .into_iter()
             .multi_cartesian_product();
         assignments.map(|orders| {
-            let placed = self
-                .families
-                .iter()
-                .zip(orders)
-                .flat_map(|(family, order)| {
-                    family
-                        .members
-                        .iter()
-                        .zip(order)
-                        .flat_map(|(member, solution)| member.restore(&family.solutions[solution]))
-                });
+            let placed = self.families.iter().zip(orders).flat_map(|(family, order)| {
+                family
+                    .members
+                    .iter()
+                    .zip(order)
+                    .flat_map(|(member, solution)| member.restore(&family.solutions[solution]))
+            });
             placed.sorted().collect()
         })
     }

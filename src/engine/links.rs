@@ -67,20 +67,10 @@ impl<'m> Links<'m> {
         let count = matrix.items.len() as ItemId;
         let item = |&Bounds { lo, hi }| {
             let need = i32::try_from(lo).unwrap_or(i32::MAX);
-            Item {
-                live: 0,
-                need,
-                room: hi,
-                previous: count,
-                next: count,
-            }
+            Item { live: 0, need, room: hi, previous: count, next: count }
         };
-        let mut items: Vec<Item> = matrix
-            .items
-            .iter()
-            .chain([&Bounds::SECONDARY])
-            .map(item)
-            .collect();
+        let mut items: Vec<Item> =
+            matrix.items.iter().chain([&Bounds::SECONDARY]).map(item).collect();
         let mut cells = Vec::with_capacity(count as usize + matrix.options.values().len());
         cells.extend((0..count).map(|item| Cell {
             up: item,
@@ -93,12 +83,7 @@ impl<'m> Links<'m> {
                 let (item, cell) = (entry.item, cells.len() as u32);
                 let up = std::mem::replace(&mut cells[item as usize].up, cell);
                 cells[up as usize].down = cell;
-                cells.push(Cell {
-                    up,
-                    down: item,
-                    item,
-                    option,
-                });
+                cells.push(Cell { up, down: item, item, option });
                 items[item as usize].live += 1;
             }
         }
@@ -119,10 +104,7 @@ impl<'m> Links<'m> {
             starved: false,
             work: 0,
         };
-        for item in matrix
-            .item_ids()
-            .filter(|&item| matrix.bounds(item).hi == 0)
-        {
+        for item in matrix.item_ids().filter(|&item| matrix.bounds(item).hi == 0) {
             links.hide_holders(item, 0);
         }
         links
@@ -183,12 +165,7 @@ impl<'m> Links<'m> {
         let item = &mut self.items[id as usize];
         item.need -= 1;
         item.room -= 1;
-        let Item {
-            need,
-            previous,
-            next,
-            ..
-        } = *item;
+        let Item { need, previous, next, .. } = *item;
         if need == 0 {
             self.items[previous as usize].next = next;
             self.items[next as usize].previous = previous;
@@ -200,12 +177,7 @@ impl<'m> Links<'m> {
         let item = &mut self.items[id as usize];
         item.need += 1;
         item.room += 1;
-        let Item {
-            need,
-            previous,
-            next,
-            ..
-        } = *item;
+        let Item { need, previous, next, .. } = *item;
         if need == 1 {
             self.items[previous as usize].next = id;
             self.items[next as usize].previous = id;
@@ -227,11 +199,7 @@ impl<'m> Links<'m> {
                 (tightest, fewest, ties) = (Some(id), spare, 1);
             } else if let Some(rng) = node.rng.as_mut().filter(|_| spare == fewest) {
                 ties += 1;
-                tightest = if rng.u32(..ties) == 0 {
-                    Some(id)
-                } else {
-                    tightest
-                };
+                tightest = if rng.u32(..ties) == 0 { Some(id) } else { tightest };
             }
             id = item.next;
             self.work += 2;
@@ -251,13 +219,9 @@ impl<'m> Links<'m> {
     fn loneliest(&mut self, item: ItemId, compared: u32, node: &mut Node) -> Option<OptionId> {
         let salt = node.rng.as_mut().map_or(0, |rng| rng.u32(..));
         let rivals = |option: OptionId| {
-            let items = self.matrix.options[option]
-                .iter()
-                .map(|entry| self.items[entry.item as usize]);
-            items
-                .filter(|item| item.room == 1)
-                .map(|item| u64::from(item.live) - 1)
-                .sum::<u64>()
+            let items =
+                self.matrix.options[option].iter().map(|entry| self.items[entry.item as usize]);
+            items.filter(|item| item.room == 1).map(|item| u64::from(item.live) - 1).sum::<u64>()
         };
         let loneliest = self
             .holders(item)

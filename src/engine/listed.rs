@@ -33,9 +33,7 @@ impl Family {
         for part in chosen {
             let member = parts.other(subproblem, part);
             let items = |&option: &OptionId| {
-                subproblem.matrix.options[option]
-                    .iter()
-                    .map(|entry| entry.item)
+                subproblem.matrix.options[option].iter().map(|entry| entry.item)
             };
             let shared: Lists<ItemId> = part
                 .iter()
@@ -60,11 +58,7 @@ impl Family {
                 Some((_, family)) => family.members.push(member),
                 None => families.push((
                     shape,
-                    Self {
-                        members: vec![member],
-                        shared,
-                        solutions: Lists::default(),
-                    },
+                    Self { members: vec![member], shared, solutions: Lists::default() },
                 )),
             }
         }
@@ -74,23 +68,9 @@ impl Family {
     /// False if there are more than `most` solutions.
     pub fn list(&mut self, settings: &Settings, most: u64) -> Result<bool, Stopped> {
         let (variants, roots) = ([Variant::default()], vec![Root::whole(0, 1.0)]);
-        let job = Job::new(
-            &self.members[0].matrix,
-            &variants,
-            settings,
-            Want::Every,
-            &roots,
-        );
-        let patience = Patience {
-            most_solutions: most,
-            ..Patience::ENDLESS
-        };
-        let job = Job {
-            streams: true,
-            plans: false,
-            patience,
-            ..job
-        };
+        let job = Job::new(&self.members[0].matrix, &variants, settings, Want::Every, &roots);
+        let patience = Patience { most_solutions: most, ..Patience::ENDLESS };
+        let job = Job { streams: true, plans: false, patience, ..job };
         Ok(!drive(&job, roots, &mut Ledger::new(&mut self.solutions, None))?.gave_up)
     }
 
@@ -98,10 +78,7 @@ impl Family {
         &'s self,
         solution: &'s [OptionId],
     ) -> impl Iterator<Item = ItemId> + Clone + 's {
-        solution
-            .iter()
-            .flat_map(|&option| &self.shared[option])
-            .copied()
+        solution.iter().flat_map(|&option| &self.shared[option]).copied()
     }
 }
 

@@ -36,21 +36,14 @@ impl Question<'_> {
     pub fn list_in_order(self, ceiling: Cost, ledger: &mut Ledger) -> Result<(), Stopped> {
         let end = self.matrix.option_count() as OptionId;
         let mut forks: Vec<Fork> = Vec::new();
-        let mut next = Some(Beginning {
-            spans: Vec::new(),
-            rest: 0,
-        });
+        let mut next = Some(Beginning { spans: Vec::new(), rest: 0 });
         let mut listed = 0;
         while let Some(beginning) = next.take().or_else(|| self.advance(&mut forks)) {
             self.settings.stop.check()?;
             let largest =
                 LARGEST_BATCH_OPTIONS / (beginning.spans.len() as u64 + u64::from(end.isqrt()) + 8);
-            let Some(solutions) = self.collect(
-                &beginning,
-                ceiling,
-                listed.min(largest).max(SMALLEST_BATCH),
-                ledger,
-            )?
+            let Some(solutions) =
+                self.collect(&beginning, ceiling, listed.min(largest).max(SMALLEST_BATCH), ledger)?
             else {
                 // A solution that ends here comes before all that go on.
                 let wide = beginning
@@ -58,14 +51,9 @@ impl Question<'_> {
                     .iter()
                     .find(|span| span.len() > 1)
                     .filter(|_| beginning.rest == end);
-                next = wide.is_none().then(|| Beginning {
-                    rest: end,
-                    ..beginning.clone()
-                });
-                forks.push(Fork {
-                    next: wide.map_or(beginning.rest, |span| span.start),
-                    beginning,
-                });
+                next = wide.is_none().then(|| Beginning { rest: end, ..beginning.clone() });
+                forks
+                    .push(Fork { next: wide.map_or(beginning.rest, |span| span.start), beginning });
                 continue;
             };
             for solution in solutions {
@@ -117,12 +105,7 @@ impl Question<'_> {
     fn may_fit(self, beginning: &Beginning) -> bool {
         let mut partial = Partial::new(self.matrix);
         let mut certain = beginning.spans.iter().filter(|span| span.len() == 1);
-        certain.all(|span| {
-            partial
-                .fits(span.start)
-                .then(|| partial.add(span.start))
-                .is_some()
-        })
+        certain.all(|span| partial.fits(span.start).then(|| partial.add(span.start)).is_some())
     }
 
     /// The solutions with this beginning, in order, unless there are too many to wait for.
@@ -135,31 +118,20 @@ impl Question<'_> {
     ) -> Result<Option<Vec<Vec<OptionId>>>, Stopped> {
         let narrowed = (beginning.rest > 0).then(|| narrow(self.matrix, beginning));
         let roots = self.everything();
-        let job = Question {
-            matrix: narrowed.as_ref().unwrap_or(self.matrix),
-            ..self
-        }
-        .job(Want::Every, &roots);
+        let job = Question { matrix: narrowed.as_ref().unwrap_or(self.matrix), ..self }
+            .job(Want::Every, &roots);
         let patience = Patience {
             work: 100 * self.settings.quantum,
             solutions: 50.min(self.settings.quantum / 100).max(2),
             most_solutions: most,
         };
-        let job = Job {
-            ceiling,
-            patience,
-            slice: job.slice.min(200 * most),
-            ..job
-        };
+        let job = Job { ceiling, patience, slice: job.slice.min(200 * most), ..job };
         let finish = drive(&job, roots, ledger)?;
         let mut solutions = finish.found;
         Ok((!finish.gave_up).then(|| {
             let rank = |&option: &OptionId| self.matrix.rank(option);
             solutions.sort_unstable_by(|a, b| {
-                a.iter()
-                    .map(rank)
-                    .cmp(b.iter().map(rank))
-                    .then_with(|| a.cmp(b))
+                a.iter().map(rank).cmp(b.iter().map(rank)).then_with(|| a.cmp(b))
             });
             solutions
         }))
@@ -181,13 +153,7 @@ fn narrow(matrix: &Matrix, beginning: &Beginning) -> Matrix {
     };
     let spans = beginning.spans.iter().map(|_| Bounds::PRIMARY);
     Matrix {
-        items: matrix
-            .items
-            .iter()
-            .copied()
-            .chain([Bounds { lo: 0, hi: 0 }])
-            .chain(spans)
-            .collect(),
+        items: matrix.items.iter().copied().chain([Bounds { lo: 0, hi: 0 }]).chain(spans).collect(),
         options: matrix.option_ids().map(entries).collect(),
         costs: matrix.costs.clone(),
         balances: matrix.balances.clone(),

@@ -73,30 +73,15 @@ pub(crate) fn solve(
     let resumed = resumed.transpose()?.flatten();
     if settings.strategy == Strategy::Brute {
         let steps = Some(Brute::new(matrix).candidates());
-        ledger.note(Outline {
-            steps,
-            ..Outline::new("brute", "it was asked for")
-        });
+        ledger.note(Outline { steps, ..Outline::new("brute", "it was asked for") });
     }
-    let complete = Question {
-        matrix,
-        variants: &variants,
-        settings,
-        goal,
-    }
-    .answer(resumed, &mut ledger)
-    .is_ok();
-    let mut outcome = Outcome {
-        complete,
-        ..ledger.outcome
-    };
+    let complete = Question { matrix, variants: &variants, settings, goal }
+        .answer(resumed, &mut ledger)
+        .is_ok();
+    let mut outcome = Outcome { complete, ..ledger.outcome };
     outcome.plan.action = goal.action().to_owned();
     let foreseen = outcome.plan.parts.iter().rev().find_map(|part| part.steps);
-    outcome.plan.steps = if complete {
-        Some(outcome.steps as f64)
-    } else {
-        foreseen
-    };
+    outcome.plan.steps = if complete { Some(outcome.steps as f64) } else { foreseen };
     Ok(outcome)
 }
 
@@ -106,11 +91,8 @@ pub(crate) fn explain(
     goal: Goal,
     settings: &Settings,
 ) -> Result<Outline, Refusal> {
-    let settings = Settings {
-        stop: settings.stop.after(REHEARSAL),
-        threads: 1,
-        ..settings.clone()
-    };
+    let settings =
+        Settings { stop: settings.stop.after(REHEARSAL), threads: 1, ..settings.clone() };
     Ok(solve(matrix, goal, &settings, &mut ())?.plan)
 }
 

@@ -64,27 +64,14 @@ impl Question<'_> {
     /// A short search of the whole problem, the same in every run and shard. Returns its best
     /// solution, and whether that is proved.
     fn open(self, is_resumed: bool, ledger: &mut Ledger) -> Result<(Option<Best>, bool), Stopped> {
-        let floor = self
-            .matrix
-            .costs
-            .iter()
-            .flatten()
-            .filter(|&&cost| cost < 0)
-            .sum();
+        let floor = self.matrix.costs.iter().flatten().filter(|&&cost| cost < 0).sum();
         ledger.outcome.bound.get_or_insert(floor);
         let (mut silent, roots) = ((), self.everything());
         let mut own = Ledger::new(&mut silent, None);
         let is_proved = self.try_quick_ways(roots, &mut own);
         ledger.outcome.steps += own.outcome.steps;
-        own.outcome
-            .best
-            .iter()
-            .for_each(|best| ledger.offer(best.clone()));
-        own.outcome
-            .plan
-            .parts
-            .into_iter()
-            .for_each(|outline| ledger.note(outline));
+        own.outcome.best.iter().for_each(|best| ledger.offer(best.clone()));
+        own.outcome.plan.parts.into_iter().for_each(|outline| ledger.note(outline));
         if is_proved.is_err() && !is_resumed {
             let _ = ledger.save(self.variants, None, std::iter::empty());
         }
@@ -96,18 +83,13 @@ impl Question<'_> {
         let is_auto = self.settings.strategy == Strategy::Auto;
         if is_auto && let Some(best) = bipartite::cheapest(self.matrix, &self.settings.stop)? {
             ledger.offer(best);
-            ledger.note(Outline::new(
-                "minimum cut",
-                "the only rules are clashes between two sides",
-            ));
+            ledger
+                .note(Outline::new("minimum cut", "the only rules are clashes between two sides"));
             return Ok(true);
         }
         let job = self.job(Want::Cheapest, &roots).glance(self.glance_work());
         if !drive(&job, roots.clone(), ledger)?.gave_up {
-            ledger.note(Outline::new(
-                "branch and bound",
-                "a brief search finishes it",
-            ));
+            ledger.note(Outline::new("branch and bound", "a brief search finishes it"));
             return Ok(true);
         }
         if !is_auto || self.variants.len() > 1 || !Sweeper::supports(&Subproblem::of(self.matrix)) {
@@ -121,17 +103,9 @@ impl Question<'_> {
         else {
             return Ok(false);
         };
-        let settings = Settings {
-            strategy: Strategy::Sweep,
-            threads: 1,
-            ..self.settings.nested()
-        };
+        let settings = Settings { strategy: Strategy::Sweep, threads: 1, ..self.settings.nested() };
         drive(
-            &Question {
-                settings: &settings,
-                ..self
-            }
-            .job(Want::Cheapest, &roots),
+            &Question { settings: &settings, ..self }.job(Want::Cheapest, &roots),
             roots,
             ledger,
         )?;
@@ -143,11 +117,7 @@ impl Question<'_> {
     fn glance_work(self) -> Work {
         let depth = self.matrix.option_count().isqrt() as f64;
         let dive = depth * 6.0 * self.matrix.options.values().len() as f64 / MILLISECOND as f64;
-        budget(
-            self.matrix,
-            self.settings,
-            dive.clamp(GLANCE, 100.0 * GLANCE),
-        )
+        budget(self.matrix, self.settings, dive.clamp(GLANCE, 100.0 * GLANCE))
     }
 
     /// Searches the roots up to the ceiling. Returns the work, and whether the best is proved
@@ -168,9 +138,7 @@ impl Question<'_> {
         };
         let finish = drive(&job, roots, ledger)?;
         if let Some(ceiling) = ceiling {
-            let bound = ledger
-                .best_cost()
-                .map_or(ceiling + 1, |best| best.min(ceiling + 1));
+            let bound = ledger.best_cost().map_or(ceiling + 1, |best| best.min(ceiling + 1));
             ledger.outcome.bound = ledger.outcome.bound.max(Some(bound));
         }
         Ok((finish.work, ceiling.is_none() || !finish.capped))
@@ -201,16 +169,9 @@ impl Question<'_> {
                 return Ok(());
             }
             let rise = *step.get_or_insert(gap as f64 / 32.0);
-            let costs = if rise * 1.5 >= gap as f64 {
-                gap
-            } else {
-                (rise.round() as Cost).max(1)
-            };
-            let (work, is_proved) = self.pass(
-                ledger.whole.clone(),
-                Some((least + costs) * unit - 1),
-                ledger,
-            )?;
+            let costs = if rise * 1.5 >= gap as f64 { gap } else { (rise.round() as Cost).max(1) };
+            let (work, is_proved) =
+                self.pass(ledger.whole.clone(), Some((least + costs) * unit - 1), ledger)?;
             if is_proved {
                 return Ok(());
             }
@@ -238,12 +199,8 @@ impl Question<'_> {
             Ok(subproblem.offset
                 + Relaxed::new(search.plain_space(&subproblem), &subproblem, &mut sink)?.root_bound)
         };
-        let bounds: Result<Vec<Cost>, Stopped> = self
-            .variants
-            .iter()
-            .filter(|variant| variant.fixed_by.is_none())
-            .map(bound)
-            .collect();
+        let bounds: Result<Vec<Cost>, Stopped> =
+            self.variants.iter().filter(|variant| variant.fixed_by.is_none()).map(bound).collect();
         Ok(bounds?.into_iter().min())
     }
 
@@ -263,11 +220,7 @@ impl Question<'_> {
                 .map(Decision::Take)
                 .collect();
             let roots = vec![Root::whole(0, 1.0).child(&kept, 1.0)];
-            let finish = drive(
-                &self.job(Want::Cheapest, &roots).glance(each),
-                roots,
-                ledger,
-            )?;
+            let finish = drive(&self.job(Want::Cheapest, &roots).glance(each), roots, ledger)?;
             freed *= if finish.gave_up { 0.8 } else { 1.2 };
             work = work.saturating_sub(finish.work + each / 2);
         }
@@ -281,11 +234,7 @@ impl Question<'_> {
             return Ok(());
         };
         let is_shard = self.settings.shard.is_some();
-        let patience = if is_shard {
-            Patience::work(SHARED_WITNESS)
-        } else {
-            Patience::ENDLESS
-        };
+        let patience = if is_shard { Patience::work(SHARED_WITNESS) } else { Patience::ENDLESS };
         let mut witness = self
             .first_within(self.everything(), least, patience, ledger)?
             .filter(|found| found.cost == least);
@@ -304,28 +253,11 @@ impl Question<'_> {
         ledger: &mut Ledger,
     ) -> Result<Option<Best>, Stopped> {
         // With several roots to a variant, or a limit on work, only one thread repeats exactly.
-        let threads = if self.settings.shard.is_some() {
-            1
-        } else {
-            self.settings.threads
-        };
+        let threads = if self.settings.shard.is_some() { 1 } else { self.settings.threads };
         // A sweep may be the only way to a known optimum, as it may have been to its value.
-        let gamble = if ceiling == NO_CEILING {
-            GAMBLE
-        } else {
-            Work::MAX
-        };
-        let job = Job {
-            ceiling,
-            patience,
-            threads,
-            gamble,
-            ..self.job(Want::First(1), &roots)
-        };
+        let gamble = if ceiling == NO_CEILING { GAMBLE } else { Work::MAX };
+        let job = Job { ceiling, patience, threads, gamble, ..self.job(Want::First(1), &roots) };
         let found = drive(&job, roots, ledger)?.found.pop();
-        Ok(found.map(|options| Best {
-            cost: self.matrix.total_cost(&options),
-            options,
-        }))
+        Ok(found.map(|options| Best { cost: self.matrix.total_cost(&options), options }))
     }
 }

@@ -11,11 +11,7 @@ pub(super) struct Partial<'m> {
 impl<'m> Partial<'m> {
     pub fn new(matrix: &'m Matrix) -> Self {
         let items = matrix.items.len();
-        Self {
-            matrix,
-            times: vec![0; items],
-            tints: vec![0; items],
-        }
+        Self { matrix, times: vec![0; items], tints: vec![0; items] }
     }
 
     /// How many of the options hold the item, where all that share a tint count.
@@ -25,14 +21,12 @@ impl<'m> Partial<'m> {
 
     /// Whether the option can join without passing an upper bound.
     pub fn fits(&self, option: OptionId) -> bool {
-        self.matrix.options[option]
-            .chunk_by(|a, b| a.item == b.item)
-            .all(|repeats| {
-                let Entry { item, tint } = repeats[0];
-                let times = self.times(item);
-                (times > 0 && tint != 0 && tint == self.tints[item as usize])
-                    || times + repeats.len() as u32 <= self.matrix.bounds(item).hi
-            })
+        self.matrix.options[option].chunk_by(|a, b| a.item == b.item).all(|repeats| {
+            let Entry { item, tint } = repeats[0];
+            let times = self.times(item);
+            (times > 0 && tint != 0 && tint == self.tints[item as usize])
+                || times + repeats.len() as u32 <= self.matrix.bounds(item).hi
+        })
     }
 
     pub fn add(&mut self, option: OptionId) {

@@ -40,19 +40,11 @@ impl Parts {
                 .any(|item| holders[item].iter().map(|h| &h.0).eq(part))
         };
         let joins = cuts.filter_map(|cut| {
-            Self::without(
-                matrix,
-                &holders,
-                decided,
-                &[secondary.clone(), cut].concat(),
-            )
+            Self::without(matrix, &holders, decided, &[secondary.clone(), cut].concat())
         });
         let pays = |parts: &Self| {
             parts.others.len() < MOST_JOINED
-                && parts
-                    .others
-                    .iter()
-                    .any(|part| part.len() > 1 && !is_plain(part))
+                && parts.others.iter().any(|part| part.len() > 1 && !is_plain(part))
         };
         // The fewer items are shared, the more each part's own items prune its list.
         joins
@@ -72,11 +64,8 @@ impl Parts {
             .map(|&Bounds { lo, hi }| hi > 0 && (lo > 0 || hi != Bounds::UNLIMITED))
             .collect();
         cut.iter().for_each(|&item| binds[item as usize] = false);
-        let mut sets = connect(
-            matrix,
-            holders,
-            matrix.item_ids().filter(|&item| binds[item as usize]),
-        );
+        let mut sets =
+            connect(matrix, holders, matrix.item_ids().filter(|&item| binds[item as usize]));
         let empty = Partial::new(matrix);
         let is_unmet = |item: ItemId| {
             matrix.bounds(item).lo > 0 && !holders[item].iter().any(|holder| empty.fits(holder.0))
@@ -84,14 +73,9 @@ impl Parts {
         if matrix.item_ids().any(is_unmet) {
             return None;
         }
-        let mut usable: Vec<OptionId> = matrix
-            .option_ids()
-            .filter(|&option| empty.fits(option))
-            .collect();
-        let mut decided = usable
-            .iter()
-            .copied()
-            .filter(|&option| decided[option as usize]);
+        let mut usable: Vec<OptionId> =
+            matrix.option_ids().filter(|&option| empty.fits(option)).collect();
+        let mut decided = usable.iter().copied().filter(|&option| decided[option as usize]);
         let anchor = decided.next();
         for option in decided {
             sets.union(anchor.unwrap_or(option), option);
@@ -99,16 +83,10 @@ impl Parts {
         let labels = sets.into_labeling();
         let label = |option: OptionId| labels[option as usize];
         usable.sort_by_key(|&option| label(option));
-        let mut others: Vec<Vec<OptionId>> = usable
-            .chunk_by(|&a, &b| label(a) == label(b))
-            .map(<[_]>::to_vec)
-            .collect();
+        let mut others: Vec<Vec<OptionId>> =
+            usable.chunk_by(|&a, &b| label(a) == label(b)).map(<[_]>::to_vec).collect();
         others.sort_by_key(|part| {
-            (
-                anchor.map(label) != Some(label(part[0])),
-                std::cmp::Reverse(part.len()),
-                part[0],
-            )
+            (anchor.map(label) != Some(label(part[0])), std::cmp::Reverse(part.len()), part[0])
         });
         let mut is_shared = vec![false; matrix.items.len()];
         for &item in cut {
@@ -116,15 +94,10 @@ impl Parts {
                 .iter()
                 .filter(|holder| empty.fits(holder.0))
                 .map(|holder| label(holder.0));
-            is_shared[item as usize] = labels
-                .next()
-                .is_some_and(|first| labels.any(|other| other != first));
+            is_shared[item as usize] =
+                labels.next().is_some_and(|first| labels.any(|other| other != first));
         }
-        (others.len() > 1).then(|| Self {
-            lead: others.remove(0),
-            others,
-            is_shared,
-        })
+        (others.len() > 1).then(|| Self { lead: others.remove(0), others, is_shared })
     }
 
     /// One of the other parts. It need not hold a shared item, and may not hold one twice.
@@ -133,74 +106,43 @@ impl Parts {
     }
 
     fn own_bounds(&self, matrix: &Matrix, item: ItemId) -> Bounds {
-        if self.is_shared[item as usize] {
-            Bounds::SECONDARY
-        } else {
-            matrix.bounds(item)
-        }
+        if self.is_shared[item as usize] { Bounds::SECONDARY } else { matrix.bounds(item) }
     }
 
     /// The lead part alone. Its options keep their numbers; the others hold a barred item.
     pub fn focus(&self, subproblem: &Subproblem) -> Subproblem<'static> {
         let whole = &*subproblem.matrix;
         let mut leads = vec![false; whole.option_count()];
-        self.lead
-            .iter()
-            .for_each(|&option| leads[option as usize] = true);
+        self.lead.iter().for_each(|&option| leads[option as usize] = true);
         let mut items = whole.items.clone();
-        for entry in self
-            .others
-            .iter()
-            .flatten()
-            .flat_map(|&option| &whole.options[option])
-        {
+        for entry in self.others.iter().flatten().flat_map(|&option| &whole.options[option]) {
             items[entry.item as usize].lo = 0;
         }
         let barred = [Entry::plain(items.len() as ItemId)];
         items.push(Bounds { lo: 0, hi: 0 });
         let entries = |option: OptionId| {
-            if leads[option as usize] {
-                &whole.options[option]
-            } else {
-                &barred[..]
-            }
-            .iter()
-            .copied()
+            if leads[option as usize] { &whole.options[option] } else { &barred[..] }
+                .iter()
+                .copied()
         };
         let keeps_lead = |map: &&Permutation| {
-            self.lead
-                .iter()
-                .all(|&option| leads[map[option as usize] as usize])
+            self.lead.iter().all(|&option| leads[map[option as usize] as usize])
         };
         let on_lead = |map: &Permutation| {
             whole
                 .option_ids()
-                .map(|o| {
-                    if leads[o as usize] {
-                        map[o as usize]
-                    } else {
-                        o
-                    }
-                })
+                .map(|o| if leads[o as usize] { map[o as usize] } else { o })
                 .collect()
         };
         let matrix = Matrix {
             items,
             options: whole.option_ids().map(entries).collect(),
-            symmetries: whole
-                .symmetries
-                .iter()
-                .filter(keeps_lead)
-                .map(on_lead)
-                .collect(),
+            symmetries: whole.symmetries.iter().filter(keeps_lead).map(on_lead).collect(),
             ranks: whole.ranks.clone(),
             ..Matrix::default()
         };
-        let costs = subproblem
-            .costs
-            .iter()
-            .zip(&leads)
-            .map(|(&cost, &leads)| if leads { cost } else { 0 });
+        let costs =
+            subproblem.costs.iter().zip(&leads).map(|(&cost, &leads)| if leads { cost } else { 0 });
         Subproblem {
             matrix: Cow::Owned(matrix),
             costs: costs.collect(),

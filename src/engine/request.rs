@@ -102,13 +102,7 @@ impl Default for Settings {
 impl Settings {
     /// For a question about a part, asked on the way to the answer.
     pub(super) fn nested(&self) -> Self {
-        Self {
-            shard: None,
-            resume: None,
-            save_every: None,
-            stop: self.stop.clone(),
-            ..*self
-        }
+        Self { shard: None, resume: None, save_every: None, stop: self.stop.clone(), ..*self }
     }
 }
 
@@ -197,10 +191,6 @@ pub(crate) enum Refusal {
 
 impl Outline {
     pub(super) fn new(action: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self {
-            action: action.into(),
-            reason: reason.into(),
-            ..Self::default()
-        }
+        Self { action: action.into(), reason: reason.into(), ..Self::default() }
     }
 }

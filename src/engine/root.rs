@@ -40,14 +40,7 @@ pub(super) struct Root {
 
 impl Root {
     pub fn whole(variant: usize, share: f64) -> Self {
-        Self {
-            variant,
-            weight: 1,
-            share,
-            path: Arc::new([]),
-            length: 0,
-            last: None,
-        }
+        Self { variant, weight: 1, share, path: Arc::new([]), length: 0, last: None }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -61,25 +54,13 @@ impl Root {
     /// The solutions that also follow `further`, guessed to be `part` of this root.
     pub fn child(&self, further: &[Decision], part: f64) -> Self {
         let path: Arc<[Decision]> = self.decisions().chain(further.iter().copied()).collect();
-        Self {
-            length: path.len(),
-            path,
-            last: None,
-            share: self.share * part,
-            ..*self
-        }
+        Self { length: path.len(), path, last: None, share: self.share * part, ..*self }
     }
 
     /// The root that follows this one's path for `length` decisions, and then `last`.
     pub fn turn_off(&self, length: usize, last: Decision, share: f64) -> Self {
         debug_assert!(length <= self.length);
-        Self {
-            path: Arc::clone(&self.path),
-            length,
-            last: Some(last),
-            share,
-            ..*self
-        }
+        Self { path: Arc::clone(&self.path), length, last: Some(last), share, ..*self }
     }
 
     pub fn depth(&self) -> usize {

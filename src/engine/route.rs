@@ -32,13 +32,7 @@ pub(super) struct Route<'m> {
 
 impl<'m> Route<'m> {
     pub fn new(subproblem: Arc<Subproblem<'m>>, method: Method) -> Self {
-        Self {
-            subproblem,
-            method,
-            factor: None,
-            join: None,
-            lift: None,
-        }
+        Self { subproblem, method, factor: None, join: None, lift: None }
     }
 }
 
@@ -84,19 +78,11 @@ impl Search {
         sink: &mut Sink,
     ) -> Result<Box<dyn Space + 's>, Stopped> {
         let plain = self.plain_space(subproblem);
-        Ok(if self.relaxed {
-            Box::new(Relaxed::new(plain, subproblem, sink)?)
-        } else {
-            plain
-        })
+        Ok(if self.relaxed { Box::new(Relaxed::new(plain, subproblem, sink)?) } else { plain })
     }
 
     pub fn name(self) -> String {
         let store = if self.bits { "bits" } else { "links" };
-        if self.relaxed {
-            format!("{store}, with Lagrangian bounds")
-        } else {
-            store.to_owned()
-        }
+        if self.relaxed { format!("{store}, with Lagrangian bounds") } else { store.to_owned() }
     }
 }

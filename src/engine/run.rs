@@ -44,11 +44,7 @@ impl<'a> Question<'a> {
         let least_images = self.goal == Goal::Distinct
             && !self.matrix.equivalence.keeps_solutions
             && !self.matrix.equivalence.maps.is_empty();
-        Job {
-            least_images,
-            stage: Some(Stage::Counting),
-            ..self.job(Want::Count, roots)
-        }
+        Job { least_images, stage: Some(Stage::Counting), ..self.job(Want::Count, roots) }
     }
 
     pub fn answer(self, resumed: Resumed, ledger: &mut Ledger) -> Result<(), Stopped> {
@@ -73,19 +69,13 @@ impl<'a> Question<'a> {
         }
         match self.goal {
             Goal::Optimum { .. } | Goal::Find(0) => Ok(()),
-            Goal::Count | Goal::Distinct => self.count(
-                counting.unwrap_or_else(|| ledger.whole.clone()),
-                ceiling,
-                ledger,
-            ),
+            Goal::Count | Goal::Distinct => {
+                self.count(counting.unwrap_or_else(|| ledger.whole.clone()), ceiling, ledger)
+            }
             Goal::Find(most) => {
                 let roots = self.everything();
                 drive(
-                    &Job {
-                        ceiling,
-                        streams: true,
-                        ..self.job(Want::First(most), &roots)
-                    },
+                    &Job { ceiling, streams: true, ..self.job(Want::First(most), &roots) },
                     roots,
                     ledger,
                 )
@@ -117,15 +107,7 @@ impl<'a> Question<'a> {
     }
 
     fn count(self, roots: Vec<Root>, ceiling: Cost, ledger: &mut Ledger) -> Result<(), Stopped> {
-        drive(
-            &Job {
-                ceiling,
-                ..self.counting_job(&roots)
-            },
-            roots,
-            ledger,
-        )
-        .map(drop)
+        drive(&Job { ceiling, ..self.counting_job(&roots) }, roots, ledger).map(drop)
     }
 }
 
@@ -143,10 +125,7 @@ pub(super) fn resume(
     let mut numbers: rustc_hash::FxHashMap<Variant, usize> =
         variants.iter().cloned().zip(0..).collect();
     let mut root = |task: &Task| {
-        let variant = Variant {
-            fixed_by: task.fixed_by,
-            amounts: task.amounts.clone(),
-        };
+        let variant = Variant { fixed_by: task.fixed_by, amounts: task.amounts.clone() };
         if !variant.fits(matrix) || !task.take.iter().chain(&task.exclude).all(is_option) {
             return Err(foreign("work"));
         }
@@ -165,16 +144,8 @@ pub(super) fn resume(
         root.weight = task.weight;
         Ok(root)
     };
-    ledger.whole = snapshot
-        .whole
-        .iter()
-        .map(&mut root)
-        .collect::<Result<_, _>>()?;
-    let pending = snapshot
-        .pending
-        .iter()
-        .map(&mut root)
-        .collect::<Result<_, _>>()?;
+    ledger.whole = snapshot.whole.iter().map(&mut root).collect::<Result<_, _>>()?;
+    let pending = snapshot.pending.iter().map(&mut root).collect::<Result<_, _>>()?;
     if let Some(best) = &snapshot.best
         && !(best.options.iter().all(is_option)
             && matrix.is_solution(&best.options)

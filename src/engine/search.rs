@@ -60,19 +60,12 @@ impl Choice {
 
     /// A guess at the part of the solutions that has the next candidate.
     pub fn odds(self) -> f64 {
-        if self.need == 0 {
-            0.3
-        } else {
-            f64::from(self.need) / f64::from(self.among)
-        }
+        if self.need == 0 { 0.3 } else { f64::from(self.need) / f64::from(self.among) }
     }
 
     /// The choice that is left once the next candidate is ruled out.
     pub fn without_next(self) -> Option<Self> {
-        (self.among > self.need).then(|| Self {
-            among: self.among - 1,
-            ..self
-        })
+        (self.among > self.need).then(|| Self { among: self.among - 1, ..self })
     }
 }
 
@@ -93,15 +86,7 @@ impl<'s, S: Space + ?Sized> Cursor<'s, S> {
         space.mark();
         let floor = sink.subproblem.cost_floor();
         let (taken, candidates) = (Vec::new(), Vec::new());
-        let mut cursor = Self {
-            space,
-            taken,
-            cost: 0,
-            candidates,
-            rng: None,
-            floor,
-            marks: 1,
-        };
+        let mut cursor = Self { space, taken, cost: 0, candidates, rng: None, floor, marks: 1 };
         for decision in root.decisions() {
             sink.work += 20;
             sink.poll()?;
@@ -188,11 +173,7 @@ pub(super) fn search<S: Space + ?Sized>(
             }
         }
         if alive && let Some(option) = cursor.candidates.pop() {
-            frames.push(Frame {
-                choice,
-                base,
-                trail_length: trail.len(),
-            });
+            frames.push(Frame { choice, base, trail_length: trail.len() });
             trail.push(Decision::Take(option));
             base = cursor.candidates.len();
             cursor.space.mark();

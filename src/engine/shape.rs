@@ -21,45 +21,31 @@ pub(super) fn partitions<'a>(
     holders: &'a Holders,
 ) -> impl Iterator<Item = Vec<ItemId>> + 'a {
     let empty = Partial::new(matrix);
-    let usable: Vec<bool> = matrix
-        .option_ids()
-        .map(|option| empty.fits(option))
-        .collect();
+    let usable: Vec<bool> = matrix.option_ids().map(|option| empty.fits(option)).collect();
     let is_primary = move |&item: &ItemId| matrix.bounds(item) == Bounds::PRIMARY;
-    let primaries = move |option: OptionId| {
-        matrix.options[option]
-            .iter()
-            .map(|e| e.item)
-            .filter(is_primary)
-    };
+    let primaries =
+        move |option: OptionId| matrix.options[option].iter().map(|e| e.item).filter(is_primary);
     let first = matrix.option_ids().find(|&option| usable[option as usize]);
-    first
-        .into_iter()
-        .flat_map(primaries)
-        .take(MOST_STARTS)
-        .filter_map(move |start| {
-            let mut covered = vec![false; usable.len()];
-            let mut blocked = vec![false; matrix.items.len()];
-            let mut items = Vec::new();
-            for option in matrix
-                .option_ids()
-                .filter(|&option| usable[option as usize])
-            {
-                if covered[option as usize] {
-                    continue;
-                }
-                let free = primaries(option).filter(|&item| !blocked[item as usize]);
-                // The likeliest sibling of the last item has a number near to it.
-                let last = items.last().copied().unwrap_or(start);
-                let item = free.min_by_key(|&item: &ItemId| item.abs_diff(last))?;
-                for &(holder, _) in &holders[item] {
-                    covered[holder as usize] = true;
-                    primaries(holder).for_each(|other| blocked[other as usize] = true);
-                }
-                items.push(item);
+    first.into_iter().flat_map(primaries).take(MOST_STARTS).filter_map(move |start| {
+        let mut covered = vec![false; usable.len()];
+        let mut blocked = vec![false; matrix.items.len()];
+        let mut items = Vec::new();
+        for option in matrix.option_ids().filter(|&option| usable[option as usize]) {
+            if covered[option as usize] {
+                continue;
             }
-            Some(items)
-        })
+            let free = primaries(option).filter(|&item| !blocked[item as usize]);
+            // The likeliest sibling of the last item has a number near to it.
+            let last = items.last().copied().unwrap_or(start);
+            let item = free.min_by_key(|&item: &ItemId| item.abs_diff(last))?;
+            for &(holder, _) in &holders[item] {
+                covered[holder as usize] = true;
+                primaries(holder).for_each(|other| blocked[other as usize] = true);
+            }
+            items.push(item);
+        }
+        Some(items)
+    })
 }
 
 /// Whether at most one of the item's holders can be taken.
@@ -82,10 +68,6 @@ pub(super) fn connect(
 
 /// Whether the matrix asks for options that each meet many needs, and may overlap in them.
 pub(super) fn is_covering(matrix: &Matrix) -> bool {
-    matrix
-        .items
-        .iter()
-        .filter(|bounds| bounds.lo == 1 && bounds.hi == Bounds::UNLIMITED)
-        .count()
+    matrix.items.iter().filter(|bounds| bounds.lo == 1 && bounds.hi == Bounds::UNLIMITED).count()
         > 1
 }

@@ -42,16 +42,11 @@ pub(super) fn share(job: &Job, shard: Shard) -> Result<(Vec<Root>, u64), Stopped
         let decisions = root.decisions().map(|decision| {
             2 * u64::from(decision.option()) + u64::from(matches!(decision, Decision::Take(_)))
         });
-        let words = [u64::MAX, root.variant as u64, root.weight]
-            .into_iter()
-            .chain(decisions);
+        let words = [u64::MAX, root.variant as u64, root.weight].into_iter().chain(decisions);
         checksum.update(words.flat_map(u64::to_le_bytes).collect::<Vec<u8>>());
     }
-    let mut own: Vec<_> = dealt
-        .into_iter()
-        .skip(shard.index as usize)
-        .step_by(shard.of as usize)
-        .collect();
+    let mut own: Vec<_> =
+        dealt.into_iter().skip(shard.index as usize).step_by(shard.of as usize).collect();
     own.sort_by_key(|&(index, _)| index);
     let share = 1.0 / own.len() as f64;
     let own = own.into_iter().map(|(_, mut root)| {
@@ -60,9 +55,7 @@ pub(super) fn share(job: &Job, shard: Shard) -> Result<(Vec<Root>, u64), Stopped
     });
     Ok((
         own.collect(),
-        checksum.finalize()[..6]
-            .iter()
-            .fold(0, |cut, &byte| cut << 8 | u64::from(byte)),
+        checksum.finalize()[..6].iter().fold(0, |cut, &byte| cut << 8 | u64::from(byte)),
     ))
 }
 
@@ -74,10 +67,7 @@ fn lead(mut subproblem: Subproblem<'_>) -> Subproblem<'_> {
             subproblem = parts.focus(&subproblem);
         }
     }
-    Subproblem {
-        costs: Vec::new(),
-        ..subproblem
-    }
+    Subproblem { costs: Vec::new(), ..subproblem }
 }
 
 fn cut(
@@ -94,12 +84,9 @@ fn cut(
     let is_narrow = search_steps > 1e10
         && Order::find(&subproblem.matrix, f64::INFINITY, stop)?
             .is_some_and(|order| order.log_states().exp2() < search_steps);
-    let wanted = if is_narrow || shards == 1 {
-        shards
-    } else {
-        shards.saturating_mul(ROOTS_PER_SHARD)
-    }
-    .min(MOST_ROOTS);
+    let wanted =
+        if is_narrow || shards == 1 { shards } else { shards.saturating_mul(ROOTS_PER_SHARD) }
+            .min(MOST_ROOTS);
     let symmetric = (job.may_use_symmetry() && !is_narrow)
         .then(|| orbits(&subproblem.matrix, &whole, wanted.max(10_000)))
         .flatten();
@@ -135,10 +122,9 @@ fn children(
     };
     let (mut children, mut excluded, mut part) = (Vec::new(), Vec::new(), 1.0);
     while let (Some(now), Some(option)) = (choice, cursor.candidates.pop()) {
-        children.push(root.child(
-            &[&excluded[..], &[Decision::Take(option)]].concat(),
-            part * now.odds(),
-        ));
+        children.push(
+            root.child(&[&excluded[..], &[Decision::Take(option)]].concat(), part * now.odds()),
+        );
         excluded.push(Decision::Exclude(option));
         (choice, part) = (now.without_next(), part * (1.0 - now.odds()));
     }

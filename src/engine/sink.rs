@@ -169,10 +169,7 @@ impl<'a> Sink<'a> {
     pub fn offer(&mut self, options: &[OptionId], cost: Cost) {
         self.ceiling = self.ceiling.min(cost - 1);
         let options = self.subproblem.restore(options);
-        self.pulse.offer(Best {
-            cost: cost + self.subproblem.offset,
-            options,
-        });
+        self.pulse.offer(Best { cost: cost + self.subproblem.offset, options });
     }
 
     pub fn add(&mut self, solutions: u64) {

@@ -27,10 +27,7 @@ pub(super) struct Subproblem<'m> {
 
 impl<'m> Subproblem<'m> {
     pub fn of(matrix: &'m Matrix) -> Self {
-        Self::priced(
-            Cow::Borrowed(matrix),
-            matrix.costs.clone().unwrap_or_default(),
-        )
+        Self::priced(Cow::Borrowed(matrix), matrix.costs.clone().unwrap_or_default())
     }
 
     /// Moves into the offset what every solution pays for an item that it holds a fixed number
@@ -44,11 +41,7 @@ impl<'m> Subproblem<'m> {
                     continue;
                 }
                 let holders = holders.iter().map(|&(option, _)| option as usize);
-                let least = holders
-                    .clone()
-                    .map(|option| costs[option])
-                    .min()
-                    .unwrap_or(0);
+                let least = holders.clone().map(|option| costs[option]).min().unwrap_or(0);
                 holders.for_each(|option| costs[option] -= least);
                 offset += least * Cost::from(bounds.lo);
             }
@@ -56,12 +49,7 @@ impl<'m> Subproblem<'m> {
         if costs.iter().all(|&cost| cost == 0) {
             costs.clear();
         }
-        Self {
-            matrix,
-            costs,
-            offset,
-            ..Self::default()
-        }
+        Self { matrix, costs, offset, ..Self::default() }
     }
 
     pub fn cost(&self, option: OptionId) -> Cost {
@@ -115,11 +103,8 @@ impl<'m> Subproblem<'m> {
             let lo = lo.saturating_sub(times);
             // With no room left, the live holders are those that share its tint.
             let room = hi.saturating_sub(times);
-            let hi = if room == 0 || (room >= supply && room > lo) {
-                Bounds::UNLIMITED
-            } else {
-                room
-            };
+            let hi =
+                if room == 0 || (room >= supply && room > lo) { Bounds::UNLIMITED } else { room };
             if supply < lo || hi < lo {
                 return None;
             }
@@ -148,19 +133,14 @@ impl<'m> Subproblem<'m> {
         };
         let matrix = Matrix {
             items: items.iter().filter_map(|&item| bounds(item)).collect(),
-            options: options
-                .iter()
-                .map(|option| entries(option).filter_map(renumber))
-                .collect(),
+            options: options.iter().map(|option| entries(option).filter_map(renumber)).collect(),
             ..Matrix::default()
         };
         let origin = |&option: &OptionId| match &self.origin {
             Some(origin) => origin[option].to_vec(),
             None => vec![option],
         };
-        let costs = options
-            .iter()
-            .filter_map(|&option| self.costs.get(option as usize).copied());
+        let costs = options.iter().filter_map(|&option| self.costs.get(option as usize).copied());
         Subproblem {
             matrix: Cow::Owned(matrix),
             costs: costs.collect(),

@@ -55,10 +55,7 @@ pub(super) fn orbits(matrix: &Matrix, whole: &Root, most: usize) -> Option<Orbit
         }
     }
     roots.extend(symmetric.into_iter().map(|(root, _)| root));
-    (!roots.iter().any(Root::is_whole)).then_some(Orbits {
-        roots,
-        group_order: group.len(),
-    })
+    (!roots.iter().any(Root::is_whole)).then_some(Orbits { roots, group_order: group.len() })
 }
 
 /// The group of as many of the generators as keep it within `largest`.
@@ -75,10 +72,8 @@ fn generate(matrix: &Matrix, largest: usize) -> Vec<Permutation> {
         let mut next = 0;
         while next < larger.len() && larger.len() <= largest {
             for generator in &generators {
-                let product: Permutation = larger[next]
-                    .iter()
-                    .map(|&option| generator[option as usize])
-                    .collect();
+                let product: Permutation =
+                    larger[next].iter().map(|&option| generator[option as usize]).collect();
                 if seen.insert(product.clone()) {
                     larger.push(product);
                 }
@@ -114,16 +109,8 @@ impl<'a> Cutter<'a> {
                 partial.add(option);
             }
         }
-        matrix
-            .option_ids()
-            .for_each(|option| is_live[option as usize] &= partial.fits(option));
-        Self {
-            matrix,
-            holders,
-            root,
-            partial,
-            is_live,
-        }
+        matrix.option_ids().for_each(|option| is_live[option as usize] &= partial.fits(option));
+        Self { matrix, holders, root, partial, is_live }
     }
 
     fn live_holders(&self, item: ItemId) -> impl Iterator<Item = OptionId> + Clone + '_ {
@@ -142,17 +129,13 @@ impl<'a> Cutter<'a> {
 
     /// How many others an option meets. Deciding those that meet most prunes most.
     fn reach(&self, option: OptionId) -> usize {
-        self.matrix.options[option]
-            .iter()
-            .map(|entry| self.holders[entry.item].len())
-            .sum()
+        self.matrix.options[option].iter().map(|entry| self.holders[entry.item].len()).sum()
     }
 
     fn cut<'g>(&mut self, group: &[&'g Permutation], room: usize) -> Option<Children<'g>> {
         let closure = |options: &[OptionId]| {
-            let images = group
-                .iter()
-                .flat_map(|map| options.iter().map(|&option| map[option as usize]));
+            let images =
+                group.iter().flat_map(|map| options.iter().map(|&option| map[option as usize]));
             let mut set: Vec<OptionId> = images.collect();
             set.sort_unstable();
             set.dedup();
@@ -160,22 +143,13 @@ impl<'a> Cutter<'a> {
         };
         let merit = |&item: &ItemId| {
             let count = self.live_holders(item).count().max(1);
-            1000 * self
-                .live_holders(item)
-                .map(|option| self.reach(option))
-                .sum::<usize>()
+            1000 * self.live_holders(item).map(|option| self.reach(option)).sum::<usize>()
                 / (count * count)
         };
         let Some(item) = self.open_primaries().max_by_key(merit) else {
-            let live = self
-                .matrix
-                .option_ids()
-                .filter(|&option| self.is_live[option as usize]);
+            let live = self.matrix.option_ids().filter(|&option| self.is_live[option as usize]);
             let moved = |option: OptionId| {
-                group
-                    .iter()
-                    .filter(|map| map[option as usize] != option)
-                    .count()
+                group.iter().filter(|map| map[option as usize] != option).count()
             };
             let option = live
                 .max_by_key(|&option| (moved(option), self.reach(option)))
@@ -185,8 +159,7 @@ impl<'a> Cutter<'a> {
         let own: Vec<OptionId> = self.live_holders(item).collect();
         self.cut_covers(&closure(&own), group, room).or_else(|| {
             let keeps = |map: &&Permutation| {
-                own.iter()
-                    .all(|&option| own.binary_search(&map[option as usize]).is_ok())
+                own.iter().all(|&option| own.binary_search(&map[option as usize]).is_ok())
             };
             let subgroup: Vec<_> = group.iter().copied().filter(keeps).collect();
             (subgroup.len() > 1).then(|| self.cut_covers(&own, &subgroup, room))?
@@ -203,21 +176,15 @@ impl<'a> Cutter<'a> {
         if set.len() > Way::BITS as usize {
             return None;
         }
-        let bit = |option: OptionId| {
-            set.binary_search(&option)
-                .ok()
-                .map(|index| (1 as Way) << index)
-        };
+        let bit =
+            |option: OptionId| set.binary_search(&option).ok().map(|index| (1 as Way) << index);
         let items: Vec<Way> = self
             .open_primaries()
             .filter_map(|item| self.live_holders(item).map(bit).sum())
             .collect();
         let mut ways = Vec::new();
-        let covered = items
-            .iter()
-            .fold(0, |covered, item| covered | item)
-            .count_ones() as usize
-            == set.len();
+        let covered =
+            items.iter().fold(0, |covered, item| covered | item).count_ones() as usize == set.len();
         let most = room * group.len().min(8);
         (covered && list_covers(&items, &self.clashes(set), 0, 0, &mut ways, most)).then_some(())?;
         Some(self.children(set, &ways, group, false))
@@ -227,10 +194,7 @@ impl<'a> Cutter<'a> {
     fn clashes(&mut self, set: &[OptionId]) -> Vec<Way> {
         let clashes = |&option: &OptionId| {
             self.partial.add(option);
-            let others = set
-                .iter()
-                .enumerate()
-                .filter(|&(_, &other)| !self.partial.fits(other));
+            let others = set.iter().enumerate().filter(|&(_, &other)| !self.partial.fits(other));
             let clashes = others.map(|(index, _)| 1 << index).sum();
             self.partial.remove(option);
             clashes
@@ -250,11 +214,8 @@ impl<'a> Cutter<'a> {
         }
         let mut ways: Vec<Way> = vec![0];
         for (index, clashes) in self.clashes(set).into_iter().enumerate() {
-            let with: Vec<Way> = ways
-                .iter()
-                .filter(|&way| way & clashes == 0)
-                .map(|way| way | 1 << index)
-                .collect();
+            let with: Vec<Way> =
+                ways.iter().filter(|&way| way & clashes == 0).map(|way| way | 1 << index).collect();
             ways.extend(with);
             if ways.len() > room.min(1000) * group.len().min(8) {
                 return None;
@@ -272,8 +233,7 @@ impl<'a> Cutter<'a> {
         spell_exclusions: bool,
     ) -> Children<'g> {
         let image = |map: &Permutation, option: OptionId| {
-            set.binary_search(&map[option as usize])
-                .map_or(0, |index| 1 << index)
+            set.binary_search(&map[option as usize]).map_or(0, |index| 1 << index)
         };
         let images: Vec<Vec<Way>> = group
             .iter()
@@ -281,46 +241,34 @@ impl<'a> Cutter<'a> {
             .collect();
         let mut children = Vec::new();
         for &way in ways {
-            let images = images
-                .iter()
-                .map(|image| members(way).map(|index| image[index]).sum::<Way>());
+            let images =
+                images.iter().map(|image| members(way).map(|index| image[index]).sum::<Way>());
             if images.clone().any(|image| image < way) {
                 continue;
             }
-            let stabiliser: Vec<_> = images
-                .zip(group)
-                .filter(|&(image, _)| image == way)
-                .map(|(_, &map)| map)
-                .collect();
+            let stabiliser: Vec<_> =
+                images.zip(group).filter(|&(image, _)| image == way).map(|(_, &map)| map).collect();
             let left = (0..set.len()).filter(|index| spell_exclusions && way >> index & 1 == 0);
             let decisions: Vec<Decision> = members(way)
                 .map(|index| Decision::Take(set[index]))
                 .chain(left.map(|index| Decision::Exclude(set[index])))
                 .collect();
             // A guess: a subset with more options leaves much less to search.
-            let size = if spell_exclusions {
-                0.25f64.powi(way.count_ones() as i32)
-            } else {
-                1.0
-            };
+            let size = if spell_exclusions { 0.25f64.powi(way.count_ones() as i32) } else { 1.0 };
             let mut child = self.root.child(&decisions, size);
             child.weight *= (group.len() / stabiliser.len()) as u64;
             children.push((child, stabiliser));
         }
         let total: f64 = children.iter().map(|(child, _)| child.share).sum();
         let scale = self.root.share / total.max(f64::MIN_POSITIVE);
-        children
-            .iter_mut()
-            .for_each(|(child, _)| child.share *= scale);
+        children.iter_mut().for_each(|(child, _)| child.share *= scale);
         children
     }
 }
 
 fn members(way: Way) -> impl Iterator<Item = usize> + Clone {
     let rests = std::iter::successors(Some(way), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests
-        .take_while(|&rest| rest != 0)
-        .map(|rest| rest.trailing_zeros() as usize)
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 /// Adds each way to hold all the items without a clash. False if there are more than `most`.

@@ -20,18 +20,10 @@ pub(super) struct Variant {
 
 impl Variant {
     pub fn all(matrix: &Matrix, burnside: bool) -> Result<Vec<Self>, Refusal> {
-        let maps = if burnside {
-            matrix.equivalence.maps.len()
-        } else {
-            0
-        };
+        let maps = if burnside { matrix.equivalence.maps.len() } else { 0 };
         let folds = std::iter::once(None).chain((0..maps).map(Some));
-        let mut variants: Vec<Self> = folds
-            .map(|fixed_by| Self {
-                fixed_by,
-                amounts: vec![],
-            })
-            .collect();
+        let mut variants: Vec<Self> =
+            folds.map(|fixed_by| Self { fixed_by, amounts: vec![] }).collect();
         for &(left, right) in &matrix.balances {
             let (left, right) = (reach(matrix, left), reach(matrix, right));
             let amounts = left.lo.max(right.lo)..=left.hi.min(right.hi);
@@ -48,18 +40,11 @@ impl Variant {
     }
 
     fn with(&self, amount: u32) -> Self {
-        Self {
-            fixed_by: self.fixed_by,
-            amounts: [&self.amounts[..], &[amount]].concat(),
-        }
+        Self { fixed_by: self.fixed_by, amounts: [&self.amounts[..], &[amount]].concat() }
     }
 
     pub fn fits(&self, matrix: &Matrix) -> bool {
-        let Matrix {
-            equivalence,
-            balances,
-            ..
-        } = matrix;
+        let Matrix { equivalence, balances, .. } = matrix;
         let is_map = |map| equivalence.keeps_solutions && map < equivalence.maps.len();
         self.amounts.len() == balances.len() && self.fixed_by.is_none_or(is_map)
     }
@@ -76,10 +61,7 @@ impl Variant {
         for (&(left, right), &amount) in matrix.balances.iter().zip(&self.amounts) {
             for item in [left, right] {
                 if variant.bounds(item).contains(amount) {
-                    variant.items[item as usize] = Bounds {
-                        lo: amount,
-                        hi: amount,
-                    };
+                    variant.items[item as usize] = Bounds { lo: amount, hi: amount };
                 } else {
                     // No option holds the new item, so there is no solution.
                     variant.items.push(Bounds::PRIMARY);
@@ -91,10 +73,7 @@ impl Variant {
             None => {
                 variant.options = matrix.options.clone();
                 variant.symmetries = keeping_amounts(matrix, &variant);
-                Subproblem::priced(
-                    Cow::Owned(variant),
-                    matrix.costs.clone().unwrap_or_default(),
-                )
+                Subproblem::priced(Cow::Owned(variant), matrix.costs.clone().unwrap_or_default())
             }
         }
     }
@@ -104,10 +83,8 @@ impl Variant {
 /// gives at most one.
 fn reach(matrix: &Matrix, item: ItemId) -> Bounds {
     let holders = matrix.holders();
-    let exclusive: Vec<bool> = matrix
-        .item_ids()
-        .map(|other| is_exclusive(matrix, &holders, other))
-        .collect();
+    let exclusive: Vec<bool> =
+        matrix.item_ids().map(|other| is_exclusive(matrix, &holders, other)).collect();
     let mut claimed = vec![false; matrix.items.len()];
     let mut most = 0;
     for &(option, _) in &holders[item] {
@@ -121,27 +98,17 @@ fn reach(matrix: &Matrix, item: ItemId) -> Bounds {
         }
     }
     let Bounds { lo, hi } = matrix.bounds(item);
-    Bounds {
-        lo,
-        hi: hi.min(most),
-    }
+    Bounds { lo, hi: hi.min(most) }
 }
 
 /// The symmetries that take each balanced item to one with the same amount.
 fn keeping_amounts(matrix: &Matrix, variant: &Matrix) -> Vec<Vec<OptionId>> {
     let holders = matrix.holders();
-    let balanced = || {
-        matrix
-            .balances
-            .iter()
-            .flat_map(|&(left, right)| [left, right])
-    };
+    let balanced = || matrix.balances.iter().flat_map(|&(left, right)| [left, right]);
     let keeps = |symmetry: &&Vec<OptionId>| {
         balanced().all(|item| {
-            let mut image: Vec<_> = holders[item]
-                .iter()
-                .map(|h| (symmetry[h.0 as usize], 0))
-                .collect();
+            let mut image: Vec<_> =
+                holders[item].iter().map(|h| (symmetry[h.0 as usize], 0)).collect();
             image.sort_unstable();
             balanced().any(|other| {
                 variant.bounds(other) == variant.bounds(item) && holders[other] == image
@@ -161,11 +128,8 @@ fn fold(matrix: &Matrix, mut folded: Matrix, map: &[Option<OptionId>]) -> Subpro
     for first in matrix.option_ids() {
         let next = |&option: &OptionId| map[option as usize].filter(|&image| image != first);
         let cycle: Vec<OptionId> = std::iter::successors(Some(first), next).collect();
-        let mut entries: Vec<Entry> = cycle
-            .iter()
-            .flat_map(|&o| &matrix.options[o])
-            .copied()
-            .collect();
+        let mut entries: Vec<Entry> =
+            cycle.iter().flat_map(|&o| &matrix.options[o]).copied().collect();
         entries.sort_unstable();
         entries.dedup_by(|a, b| {
             let Bounds { lo, hi } = folded.bounds(a.item);
@@ -181,8 +145,5 @@ fn fold(matrix: &Matrix, mut folded: Matrix, map: &[Option<OptionId>]) -> Subpro
         costs.push(matrix.total_cost(&cycle));
         origin.push(cycle);
     }
-    Subproblem {
-        origin: Some(origin),
-        ..Subproblem::priced(Cow::Owned(folded), costs)
-    }
+    Subproblem { origin: Some(origin), ..Subproblem::priced(Cow::Owned(folded), costs) }
 }

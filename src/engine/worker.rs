@@ -39,23 +39,14 @@ pub(super) struct Worker<'p, 'm> {
 
 impl<'p, 'm> Worker<'p, 'm> {
     pub fn new(plan: &'p Plan<'m>, job: &'p Job<'p>, pulse: &'p dyn Pulse) -> Self {
-        Self {
-            plan,
-            job,
-            pulse,
-            scout: None,
-            runner: None,
-        }
+        Self { plan, job, pulse, scout: None, runner: None }
     }
 
     pub fn run(&mut self, root: &Root, rng: Rng) -> Result<Harvest, Stopped> {
-        let Self {
-            plan, job, pulse, ..
-        } = *self;
+        let Self { plan, job, pulse, .. } = *self;
         if plan.route().is_none() {
-            let scout = self
-                .scout
-                .get_or_insert_with(|| Runner::new(&plan.first_route, job, pulse));
+            let scout =
+                self.scout.get_or_insert_with(|| Runner::new(&plan.first_route, job, pulse));
             if let Some(harvest) = plan.try_briefly(root, scout, rng.clone())? {
                 return Ok(harvest);
             }
@@ -65,9 +56,11 @@ impl<'p, 'm> Worker<'p, 'm> {
             }
         }
         let route = plan.route().unwrap_or(&plan.first_route);
-        self.runner
-            .get_or_insert_with(|| Runner::new(route, job, pulse))
-            .run(root, job.slice, Some(rng))
+        self.runner.get_or_insert_with(|| Runner::new(route, job, pulse)).run(
+            root,
+            job.slice,
+            Some(rng),
+        )
     }
 }
 
@@ -87,26 +80,14 @@ pub(super) struct Runner<'p> {
 
 impl<'p> Runner<'p> {
     pub fn new(route: &'p Route<'p>, job: &'p Job<'p>, pulse: &'p dyn Pulse) -> Self {
-        Self {
-            route,
-            job,
-            pulse,
-            tool: None,
-        }
+        Self { route, job, pulse, tool: None }
     }
 
     pub fn sink(&self) -> Sink<'p> {
         let (route, job) = (self.route, self.job);
-        let want = if route.join.is_some() {
-            Want::Every
-        } else {
-            job.sink_want()
-        };
+        let want = if route.join.is_some() { Want::Every } else { job.sink_want() };
         let mut sink = Sink::new(want, &route.subproblem, job.ceiling, self.pulse);
-        sink.solution_work += route
-            .join
-            .as_ref()
-            .map_or(0, |join| join.work_per_solution());
+        sink.solution_work += route.join.as_ref().map_or(0, |join| join.work_per_solution());
         sink
     }
 
@@ -115,14 +96,10 @@ impl<'p> Runner<'p> {
         let tool = match (self.tool.take(), &self.route.method) {
             (Some(tool), _) => tool,
             (None, Method::Search(search)) => Tool::Spaces(vec![search.space(subproblem, sink)?]),
-            (None, Method::Turns(search)) => Tool::Spaces(vec![
-                search.space(subproblem, sink)?,
-                search.plain_space(subproblem),
-            ]),
-            (None, Method::Sweep(order)) => Tool::Sweep(Sweeper {
-                order,
-                job: self.job,
-            }),
+            (None, Method::Turns(search)) => {
+                Tool::Spaces(vec![search.space(subproblem, sink)?, search.plain_space(subproblem)])
+            }
+            (None, Method::Sweep(order)) => Tool::Sweep(Sweeper { order, job: self.job }),
             (None, Method::Brute) => Tool::Brute(Brute::new(&subproblem.matrix)),
         };
         Ok(self.tool.insert(tool))
@@ -141,23 +118,15 @@ impl<'p> Runner<'p> {
             Tool::Brute(brute) => brute.run(root, &mut sink)?,
             Tool::Sweep(sweeper) => sweeper.run(root, &mut sink)?,
         };
-        Ok(Harvest {
-            rest,
-            ..self.reap(sink)?
-        })
+        Ok(Harvest { rest, ..self.reap(sink)? })
     }
 
     /// Turns the solutions of the route's subproblem into those of the job's matrix.
     pub fn reap(&self, mut sink: Sink) -> Result<Harvest, Stopped> {
         let (route, job) = (self.route, self.job);
         let found = std::mem::take(&mut sink.found);
-        let restored = found
-            .iter()
-            .map(|options| route.subproblem.restore(options));
-        let mut harvest = Harvest {
-            count: sink.count(),
-            ..Harvest::default()
-        };
+        let restored = found.iter().map(|options| route.subproblem.restore(options));
+        let mut harvest = Harvest { count: sink.count(), ..Harvest::default() };
         if let Some(join) = &route.join {
             harvest.count += join.count(&found, &mut sink)?;
         } else if job.least_images {
@@ -165,14 +134,9 @@ impl<'p> Runner<'p> {
                 .filter(|solution| is_least_image(job.matrix, solution, job.ceiling))
                 .count();
         } else if let Some(lift) = &route.lift {
-            let Want::First(most) = job.want else {
-                unreachable!("only a find is lifted")
-            };
-            harvest.found = found
-                .iter()
-                .flat_map(|options| lift.expand(options))
-                .take(most as usize)
-                .collect();
+            let Want::First(most) = job.want else { unreachable!("only a find is lifted") };
+            harvest.found =
+                found.iter().flat_map(|options| lift.expand(options)).take(most as usize).collect();
         } else {
             harvest.found = restored.collect();
         }
@@ -180,22 +144,15 @@ impl<'p> Runner<'p> {
             harvest.count *= factor;
         }
         let capped = !matches!(route.method, Method::Sweep(_));
-        Ok(Harvest {
-            capped,
-            steps: sink.steps,
-            work: sink.work + 500,
-            ..harvest
-        })
+        Ok(Harvest { capped, steps: sink.steps, work: sink.work + 500, ..harvest })
     }
 }
 
 /// Whether no smaller image of the solution is a solution within the ceiling.
 fn is_least_image(matrix: &Matrix, solution: &[OptionId], ceiling: Cost) -> bool {
     !matrix.equivalence.maps.iter().any(|map| {
-        let image: Option<Vec<OptionId>> = solution
-            .iter()
-            .map(|&option| map[option as usize])
-            .collect();
+        let image: Option<Vec<OptionId>> =
+            solution.iter().map(|&option| map[option as usize]).collect();
         image.is_some_and(|mut image| {
             image.sort_unstable();
             *image < *solution && matrix.total_cost(&image) <= ceiling && matrix.is_solution(&image)

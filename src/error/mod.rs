@@ -61,10 +61,7 @@ struct Diagnostic {
 
 impl Diagnostic {
     fn new(message: String) -> Box<Self> {
-        Box::new(Self {
-            message,
-            ..Self::default()
-        })
+        Box::new(Self { message, ..Self::default() })
     }
 
     fn locate(&mut self, source: &Source, span: Span) {

@@ -28,11 +28,7 @@ pub(super) fn report(diagnostic: &Diagnostic, level: Level<'static>, colour: boo
     if let Some(hint) = &diagnostic.hint {
         group = group.element(Level::HELP.message(escape_controls(hint)));
     }
-    let renderer = if colour {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    };
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let report = renderer.term_width(usize::from(u16::MAX)).render(&[group]);
     match file.as_ref().zip(diagnostic.place.as_ref()) {
         Some((file, place)) => with_true_column(&report, file, place),

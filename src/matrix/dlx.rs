@@ -101,11 +101,7 @@ impl<'a> Reader<'a> {
         if let Some(sign) = name.matches([':', '|']).next() {
             return Err(self.error(name, format!("an item's name cannot hold `{sign}`")));
         }
-        if self
-            .items
-            .insert(name, self.items.len() as ItemId)
-            .is_some()
-        {
+        if self.items.insert(name, self.items.len() as ItemId).is_some() {
             return Err(self.named_twice(name));
         }
         self.file.item_names.push(name.to_owned());
@@ -116,10 +112,8 @@ impl<'a> Reader<'a> {
     fn bounds(&self, text: &str) -> Result<Bounds> {
         let (lo, hi) = text.split_once(':').unwrap_or((text, text));
         let (Ok(lo), Ok(hi)) = (lo.parse::<u64>(), hi.parse::<u64>()) else {
-            let message = format!(
-                "expected bounds such as `2` or `2:3`, but found {}",
-                quote(text)
-            );
+            let message =
+                format!("expected bounds such as `2` or `2:3`, but found {}", quote(text));
             return Err(self.error(text, message));
         };
         if lo > hi {
@@ -127,10 +121,7 @@ impl<'a> Reader<'a> {
         }
         // No file has this many options, so a larger bound means the same.
         let cut = |bound: u64| bound.min(u64::from(Bounds::UNLIMITED - 1)) as u32;
-        Ok(Bounds {
-            lo: cut(lo),
-            hi: cut(hi),
-        })
+        Ok(Bounds { lo: cut(lo), hi: cut(hi) })
     }
 
     fn option(&mut self, line: &'a str) -> Result<()> {
@@ -146,22 +137,11 @@ impl<'a> Reader<'a> {
             }
         }
         self.entries.sort_by_key(|(entry, _)| entry.item);
-        if let Some(pair) = self
-            .entries
-            .windows(2)
-            .find(|it| it[0].0.item == it[1].0.item)
-        {
+        if let Some(pair) = self.entries.windows(2).find(|it| it[0].0.item == it[1].0.item) {
             return Err(self.named_twice(pair[1].1));
         }
-        if self
-            .entries
-            .iter()
-            .any(|(entry, _)| self.is_primary(entry.item))
-        {
-            self.file
-                .matrix
-                .options
-                .push(self.entries.iter().map(|&(entry, _)| entry));
+        if self.entries.iter().any(|(entry, _)| self.is_primary(entry.item)) {
+            self.file.matrix.options.push(self.entries.iter().map(|&(entry, _)| entry));
             self.file.lines.push(self.source.span_of(line));
             self.costs.push(cost);
         } else {
@@ -171,21 +151,14 @@ impl<'a> Reader<'a> {
     }
 
     fn cost(&self, word: &str, amount: &str) -> Result<i64> {
-        let no_cost = || {
-            Err(format!(
-                "expected a cost such as `|7`, but found {}",
-                quote(word)
-            ))
-        };
+        let no_cost = || Err(format!("expected a cost such as `|7`, but found {}", quote(word)));
         let cost = spelt_integer(amount).unwrap_or_else(no_cost);
         cost.map_err(|message| self.error(word, message))
     }
 
     /// An `item` or `item:tint`, and the item's name.
     fn entry(&mut self, word: &'a str) -> Result<(Entry, &'a str)> {
-        let (name, tint) = word
-            .split_once(':')
-            .map_or((word, None), |(a, b)| (a, Some(b)));
+        let (name, tint) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
         let Some(&item) = self.items.get(name) else {
             let error = self.error(word, format!("{} is not among the items", quote(name)));
             return Err(error.suggest(name, self.items.keys().copied()));
@@ -226,14 +199,10 @@ impl<'a> Reader<'a> {
     }
 
     fn named_twice(&self, name: &str) -> Error {
-        self.error(
-            name,
-            format!("the item {} is named twice on this line", quote(name)),
-        )
+        self.error(name, format!("the item {} is named twice on this line", quote(name)))
     }
 
     fn error(&self, text: &str, message: impl Into<String>) -> Error {
-        self.source
-            .error(ErrorKind::Syntax, self.source.span_of(text), message)
+        self.source.error(ErrorKind::Syntax, self.source.span_of(text), message)
     }
 }

@@ -90,9 +90,7 @@ impl Matrix {
     }
 
     pub fn cost(&self, option: OptionId) -> Cost {
-        self.costs
-            .as_ref()
-            .map_or(0, |costs| costs[option as usize])
+        self.costs.as_ref().map_or(0, |costs| costs[option as usize])
     }
 
     pub fn total_cost(&self, options: &[OptionId]) -> Cost {
@@ -125,10 +123,7 @@ impl Matrix {
             tints[item] = entry.tint;
         }
         let balanced = |&(a, b): &(ItemId, ItemId)| times[a as usize] == times[b as usize];
-        self.items
-            .iter()
-            .zip(&times)
-            .all(|(bounds, &held)| bounds.contains(held))
+        self.items.iter().zip(&times).all(|(bounds, &held)| bounds.contains(held))
             && self.balances.iter().all(balanced)
     }
 }

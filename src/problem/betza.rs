@@ -42,19 +42,13 @@ pub(super) fn moves(notation: &str) -> Result<Vec<Move>, Fault<'_>> {
 fn term<'a>(text: &'a str, moves: &mut Vec<Move>) -> Result<&'a str, Fault<'a>> {
     let (modifiers, rest) = split_while(text, |letter| letter.is_ascii_lowercase());
     let Some(letter) = rest.chars().next() else {
-        let message = format!(
-            "{} must stand before an atom, such as `W`",
-            quote(modifiers)
-        );
+        let message = format!("{} must stand before an atom, such as `W`", quote(modifiers));
         return Err((modifiers, message));
     };
     let (atom, rest) = rest.split_at(letter.len_utf8());
     let Some(&(_, leaps, rides)) = ATOMS.iter().find(|entry| entry.0 == letter) else {
         let atoms = "W F D N A H C Z G K R B Q";
-        return Err((
-            atom,
-            format!("{} is not one of Betza's atoms {atoms}", quote(atom)),
-        ));
+        return Err((atom, format!("{} is not one of Betza's atoms {atoms}", quote(atom))));
     };
     let doubled = rest.strip_prefix(letter);
     let (digits, rest) = split_while(doubled.unwrap_or(rest), |digit| digit.is_ascii_digit());
@@ -66,9 +60,7 @@ fn term<'a>(text: &'a str, moves: &mut Vec<Move>) -> Result<&'a str, Fault<'a>> 
     };
     let directions = directions(modifiers, leaps).map_err(|message| (modifiers, message))?;
     if !modifiers.contains('m') || modifiers.contains('c') {
-        let all = leaps
-            .iter()
-            .flat_map(|&(a, b)| in_every_direction(a, b, range));
+        let all = leaps.iter().flat_map(|&(a, b)| in_every_direction(a, b, range));
         let chosen = |step: &Move| directions.iter().any(|it| points(it.as_bytes(), step));
         moves.extend(all.filter(|step| directions.is_empty() || chosen(step)));
     }
@@ -94,10 +86,7 @@ fn directions(modifiers: &str, leaps: &[Offset]) -> Result<Vec<&'static str>, St
         [(a, b)] if a == b => ("a diagonal", "fl fr bl br lf rf lb rb f b l r"),
         [_] => {
             reject_corners(&letters)?;
-            (
-                "an oblique",
-                "ff bb ll rr fs bs lv rv fh bh lh rh f b l r v s",
-            )
+            ("an oblique", "ff bb ll rr fs bs lv rv fh bh lh rh f b l r v s")
         }
         _ => {
             return Err("dialects differ on directions before `K` and `Q`; \
@@ -117,18 +106,12 @@ fn directions(modifiers: &str, leaps: &[Offset]) -> Result<Vec<&'static str>, St
 }
 
 fn reject_corners(letters: &str) -> Result<(), String> {
-    let is_corner = |pair: &[u8]| {
-        matches!(
-            pair,
-            [b'f' | b'b', b'l' | b'r'] | [b'l' | b'r', b'f' | b'b']
-        )
-    };
+    let is_corner =
+        |pair: &[u8]| matches!(pair, [b'f' | b'b', b'l' | b'r'] | [b'l' | b'r', b'f' | b'b']);
     if letters.as_bytes().windows(2).any(is_corner) {
-        return Err(
-            "dialects differ on `f` or `b` beside `l` or `r` before an oblique atom; \
+        return Err("dialects differ on `f` or `b` beside `l` or `r` before an oblique atom; \
                     spell the move out with `step(down, right)`"
-                .to_owned(),
-        );
+            .to_owned());
     }
     Ok(())
 }

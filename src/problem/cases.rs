@@ -41,12 +41,7 @@ impl Cases {
             starts: vec![0],
         };
         if let Some(((position, input), (source, span))) = outline.input().zip(cases.data.clone()) {
-            build::define(
-                &outline,
-                &outline.statements[..position],
-                &mut cases.shared,
-                pace,
-            )?;
+            build::define(&outline, &outline.statements[..position], &mut cases.shared, pace)?;
             cases.read_all(input, Data::new(&outline, &source, span, pace), pace)?;
         }
         for index in 0..cases.len() {
@@ -80,10 +75,7 @@ impl Cases {
         pace: &Pace,
     ) -> Result<()> {
         let evaluator = Evaluator::new(&self.outline, &self.shared, pace);
-        let count = repeat
-            .count
-            .as_ref()
-            .map(|it| data.amount(&evaluator, it, "number of cases"));
+        let count = repeat.count.as_ref().map(|it| data.amount(&evaluator, it, "number of cases"));
         let count = count.transpose()?;
         let mut values = self.shared.clone();
         self.starts.clear();
@@ -108,10 +100,7 @@ impl Cases {
 
     fn too_many_cases(&self, is_endless: bool) -> Error {
         let message = format!("there are more than the limit of {MAX_CASES} cases");
-        let source = self
-            .data
-            .as_ref()
-            .map_or(&self.outline.source, |data| &data.0);
+        let source = self.data.as_ref().map_or(&self.outline.source, |data| &data.0);
         let error = Error::new(ErrorKind::TooLarge, message).in_file(source.name());
         match is_endless {
             true => error.with_note("a case reads nothing, so the data never ends"),
@@ -127,23 +116,14 @@ impl Cases {
             build::define(outline, &outline.statements, &mut values, pace)?;
             return build::problem(outline, values, pace);
         };
-        let start = Data::new(
-            outline,
-            source,
-            Span::new(self.starts[index], span.end),
-            pace,
-        );
+        let start = Data::new(outline, source, Span::new(self.starts[index], span.end), pace);
         if let Some(repeat) = &input.repeat {
             start.clone().read(&repeat.items, &mut values)?;
         }
         let problem = build::define(outline, &outline.statements[position..], &mut values, pace)
             .and_then(|()| build::problem(outline, values, pace));
         problem.map_err(|error| {
-            let first = start
-                .next_value()
-                .ok()
-                .flatten()
-                .map_or(start.position(), |it| it.start);
+            let first = start.next_value().ok().flatten().map_or(start.position(), |it| it.start);
             let place = format!("{}:{}", source.name(), source.line_of(first));
             match input.repeat {
                 Some(_) => error.with_note(format!("this is in case {}, at {place}", index + 1)),
@@ -163,10 +143,7 @@ fn choose_data(outline: &Outline, given: Option<&Source>) -> Result<Option<(Sour
     match (outline.input(), given, outline.data()) {
         (None, None, _) => Ok(None),
         (None, Some(given), _) => fault(
-            format!(
-                "this problem has no `input` statement, so it cannot read `{}`",
-                given.name()
-            ),
+            format!("this problem has no `input` statement, so it cannot read `{}`", given.name()),
             "say how the data is laid out, as in `input n, weight[n, n]`",
         ),
         (Some(_), Some(given), _) => Ok(Some((given.clone(), Span::new(0, given.text().len())))),

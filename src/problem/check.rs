@@ -24,16 +24,8 @@ pub(crate) fn check(problem: &Problem, placements: &[Placement]) -> Result<i128,
     position.requirements()?;
     position.balances()?;
     position.cover(&attacked)?;
-    let weight = |it: &Placement| {
-        problem.kinds[it.kind as usize]
-            .weights
-            .get(it.cell as usize)
-    };
-    Ok(placements
-        .iter()
-        .filter_map(weight)
-        .map(|&it| i128::from(it))
-        .sum())
+    let weight = |it: &Placement| problem.kinds[it.kind as usize].weights.get(it.cell as usize);
+    Ok(placements.iter().filter_map(weight).map(|&it| i128::from(it)).sum())
 }
 
 /// The cells that a piece attacks from `from`, sorted. Blocked cells are among them; walls are not.
@@ -48,10 +40,8 @@ pub(crate) fn attacked_cells(board: &Board, piece: &Piece, from: CellId) -> Vec<
 /// The cells that one move reaches, nearest first.
 fn line<'a>(board: &'a Board, from: CellId, step: &Move) -> impl Iterator<Item = CellId> + use<'a> {
     let (rows, cols) = (i64::from(board.rows), i64::from(board.cols));
-    let (rows_join, cols_join) = (
-        board.topology == Topology::Torus,
-        board.topology != Topology::Plane,
-    );
+    let (rows_join, cols_join) =
+        (board.topology == Topology::Torus, board.topology != Topology::Plane);
     let advance = |at: i64, by: i64, size: i64, joined: bool| match joined {
         true => Some((at + by.rem_euclid(size)) % size),
         false => at.checked_add(by).filter(|next| (0..size).contains(next)),
@@ -95,9 +85,7 @@ impl<'a> Position<'a> {
         let terrain = self.problem.board.terrain.get(cell);
         let fault = match terrain.zip(self.problem.kinds.get(kind)) {
             None => {
-                return Err(Violation(
-                    "a piece is off the board or not in play".to_owned(),
-                ));
+                return Err(Violation("a piece is off the board or not in play".to_owned()));
             }
             Some((Terrain::Blocked, _)) => "stands on a blocked cell",
             Some((Terrain::Wall, _)) => "stands on a wall",
@@ -164,9 +152,7 @@ impl<'a> Position<'a> {
         for ((id, kind), &count) in (0..).zip(&self.problem.kinds).zip(&self.counts) {
             if !allows(kind.amount, count) {
                 let (found, wanted) = (counted(count, &self.problem.kind_name(id)), kind.amount);
-                return Err(Violation(format!(
-                    "the board has {found}, but must have {wanted}"
-                )));
+                return Err(Violation(format!("the board has {found}, but must have {wanted}")));
             }
         }
         Ok(())
@@ -174,10 +160,9 @@ impl<'a> Position<'a> {
 
     fn fixed(&self) -> Verdict {
         match self.problem.fixed.iter().find(|&&it| !self.holds(it)) {
-            Some(&it) => Err(Violation(format!(
-                "{} is fixed there, but is missing",
-                self.name(it)
-            ))),
+            Some(&it) => {
+                Err(Violation(format!("{} is fixed there, but is missing", self.name(it))))
+            }
             None => Ok(()),
         }
     }
@@ -185,21 +170,14 @@ impl<'a> Position<'a> {
     fn requirements(&self) -> Verdict {
         for rule in &self.problem.requirements {
             for group in &rule.groups {
-                let count = group
-                    .placements
-                    .iter()
-                    .filter(|&&it| self.holds(it))
-                    .count() as u64;
+                let count = group.placements.iter().filter(|&&it| self.holds(it)).count() as u64;
                 if !allows(rule.amount, count) {
                     let found = match group.key.as_str() {
                         "" if count == 1 => "there is".to_owned(),
                         "" => "there are".to_owned(),
                         key => format!("{key} has"),
                     };
-                    return Err(Violation(format!(
-                        "`{}` is broken: {found} {count}",
-                        rule.text
-                    )));
+                    return Err(Violation(format!("`{}` is broken: {found} {count}", rule.text)));
                 }
             }
         }
@@ -207,19 +185,13 @@ impl<'a> Position<'a> {
     }
 
     fn balances(&self) -> Verdict {
-        let total = |kinds: &[KindId]| {
-            kinds
-                .iter()
-                .map(|&it| self.counts[it as usize])
-                .sum::<u64>()
-        };
+        let total =
+            |kinds: &[KindId]| kinds.iter().map(|&it| self.counts[it as usize]).sum::<u64>();
         for rule in &self.problem.balances {
             let (left, right) = (total(&rule.left), total(&rule.right));
             if left != right {
                 let text = &rule.text;
-                return Err(Violation(format!(
-                    "`{text}` is broken: they are {left} and {right}"
-                )));
+                return Err(Violation(format!("`{text}` is broken: they are {left} and {right}")));
             }
         }
         Ok(())
@@ -240,11 +212,7 @@ impl<'a> Position<'a> {
 
     /// `the black queen on d4`.
     fn name(&self, Placement { cell, kind }: Placement) -> String {
-        format!(
-            "the {} on {}",
-            self.problem.kind_name(kind),
-            self.problem.board.cell_name(cell)
-        )
+        format!("the {} on {}", self.problem.kind_name(kind), self.problem.board.cell_name(cell))
     }
 }
 

@@ -70,13 +70,7 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(outline: &'a Outline, values: &'a Values, pace: &'a Pace) -> Self {
-        Self {
-            outline,
-            source: &outline.source,
-            values,
-            pace,
-            subject: Subject::default(),
-        }
+        Self { outline, source: &outline.source, values, pace, subject: Subject::default() }
     }
 
     /// For the expressions of a file that was brought in by `use`.
@@ -118,10 +112,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn overflow(&self, span: Span) -> Error {
-        self.error(
-            span,
-            "this overflows: the result does not fit in a 64-bit integer",
-        )
+        self.error(span, "this overflows: the result does not fit in a 64-bit integer")
     }
 
     fn value(&self, expr: &'a Expr) -> Result<Value<'a>> {
@@ -210,10 +201,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn label_as_integer(&self, label: &str, expr: &Expr) -> Error {
-        let message = format!(
-            "a number is needed here, but this is the label {}",
-            quote(label)
-        );
+        let message = format!("a number is needed here, but this is the label {}", quote(label));
         let error = self.error(expr.span, message);
         let error = error.with_hint("a label can only be compared with `==` and `!=`, or be a key");
         if let Term::Name(name) = &expr.without_brackets().term
@@ -233,10 +221,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn needs_data(&self, span: Span) -> Error {
-        let message = format!(
-            "{} is not known without the data",
-            quote(self.source.slice(span))
-        );
+        let message = format!("{} is not known without the data", quote(self.source.slice(span)));
         self.source.error(ErrorKind::Data, span, message)
     }
 }

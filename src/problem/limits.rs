@@ -30,10 +30,7 @@ impl Pace {
     const STEPS_BETWEEN_POLLS: usize = 1 << 14;
 
     pub fn new(stop: &Stop) -> Self {
-        Self {
-            stop: stop.clone(),
-            steps: Cell::new(0),
-        }
+        Self { stop: stop.clone(), steps: Cell::new(0) }
     }
 
     pub fn advance(&self, steps: usize) -> Result<(), Stopped> {

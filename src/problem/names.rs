@@ -43,10 +43,7 @@ impl fmt::Display for Amount {
 
 /// `queens`, `empresses`. A name in a script that has no such plural stays as it is.
 pub(crate) fn plural(noun: &str) -> String {
-    if ["s", "x", "z", "ch", "sh"]
-        .iter()
-        .any(|end| noun.ends_with(end))
-    {
+    if ["s", "x", "z", "ch", "sh"].iter().any(|end| noun.ends_with(end)) {
         format!("{noun}es")
     } else if noun.ends_with(|last: char| last.is_ascii()) {
         format!("{noun}s")

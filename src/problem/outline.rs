@@ -75,12 +75,10 @@ impl Outline {
 
     /// The piece and the colour among a group's names.
     pub fn piece_and_colour(&self, names: &[Name]) -> (Option<usize>, Option<usize>) {
-        names.iter().fold((None, None), |(piece, colour), name| {
-            match self.meaning(name) {
-                Meaning::Piece(index) => (Some(index), colour),
-                Meaning::Colour(index) => (piece, Some(index)),
-                _ => (piece, colour),
-            }
+        names.iter().fold((None, None), |(piece, colour), name| match self.meaning(name) {
+            Meaning::Piece(index) => (Some(index), colour),
+            Meaning::Colour(index) => (piece, Some(index)),
+            _ => (piece, colour),
         })
     }
 
@@ -90,12 +88,10 @@ impl Outline {
 
     /// The `input` statement and its position.
     pub fn input(&self) -> Option<(usize, &Input)> {
-        self.forms()
-            .enumerate()
-            .find_map(|(position, form)| match form {
-                Form::Input(input) => Some((position, input)),
-                _ => None,
-            })
+        self.forms().enumerate().find_map(|(position, form)| match form {
+            Form::Input(input) => Some((position, input)),
+            _ => None,
+        })
     }
 
     /// The text of the `data` statement.

@@ -79,11 +79,7 @@ impl Program {
             return Ok(name);
         }
         let (written, source) = (quote(written), self.source());
-        let mut read = self
-            .0
-            .input()
-            .into_iter()
-            .flat_map(|(_, input)| input.names());
+        let mut read = self.0.input().into_iter().flat_map(|(_, input)| input.names());
         if let Some(name) = read.find(|name| name.text == text) {
             let message =
                 format!("{written} cannot be set, because `input` reads it from the data");
@@ -112,12 +108,7 @@ pub(crate) fn piece_library(source: Option<Source>) -> Result<Vec<LibraryPiece>>
         }
     }
     let moves = MoveTable::complete(&outline.pieces, Evaluator::new(&outline, &values, &pace))?;
-    let is_replaced = |name: &str| {
-        outline
-            .pieces
-            .iter()
-            .any(|it| !it.built_in && it.name == name)
-    };
+    let is_replaced = |name: &str| outline.pieces.iter().any(|it| !it.built_in && it.name == name);
     let definitions = outline.pieces.iter().enumerate();
     let kept = definitions.filter(|(_, it)| !(it.built_in && is_replaced(&it.name)));
     Ok(kept

@@ -16,10 +16,7 @@ fn problem(text: &str) -> Problem {
 
 /// The total or the violation, for pairs of cell and kind on a 3 x 3 board.
 fn verdict(rules: &str, pieces: &[(u32, u32)]) -> String {
-    let placements: Vec<_> = pieces
-        .iter()
-        .map(|&(cell, kind)| Placement { cell, kind })
-        .collect();
+    let placements: Vec<_> = pieces.iter().map(|&(cell, kind)| Placement { cell, kind }).collect();
     let result = check(&problem(&format!("board 3\n{rules}")), &placements);
     result.map_or_else(|violation| violation.to_string(), |total| total.to_string())
 }
@@ -52,10 +49,7 @@ fn a_short_rider_covers_no_further_for_meeting_its_twin() {
     let problem = problem("piece p = ray(0, 1, 2)\nboard 1 x 30\nplace 2 p\nignore attacks\ncover");
     let placements = [0, 1].map(|cell| Placement { cell, kind: 0 });
     let violation = check(&problem, &placements).unwrap_err();
-    assert!(
-        violation.0.starts_with("(1, 5) must be covered"),
-        "{violation}"
-    );
+    assert!(violation.0.starts_with("(1, 5) must be covered"), "{violation}");
 }
 
 #[test]
@@ -75,10 +69,7 @@ fn lines_wrap_pass_blocks_and_end_at_walls() {
 fn the_library_has_a_file_s_pieces_in_place_of_those_they_replace() {
     let text = "let k = 2\ninput n\nboard n\npiece rook = # short\n ride(0, 1, k)";
     let library = piece_library(Some(Source::from_text("test.q", text))).unwrap();
-    let rooks: Vec<_> = library
-        .iter()
-        .filter(|it| it.piece.name == "rook")
-        .collect();
+    let rooks: Vec<_> = library.iter().filter(|it| it.piece.name == "rook").collect();
     assert_eq!((library.len(), rooks.len()), (18, 1));
     assert_eq!(rooks[0].definition, "ride(0, 1, k)");
     assert_eq!(rooks[0].piece.moves[0].range, 2);
@@ -88,10 +79,7 @@ fn the_library_has_a_file_s_pieces_in_place_of_those_they_replace() {
 fn long_evaluations_and_long_data_can_be_stopped() {
     let stop = Stop::new();
     stop.raise();
-    let many_cases = format!(
-        "input repeat {{ n }}\ndata {{ {} }}\nboard 1",
-        "1 ".repeat(50_000)
-    );
+    let many_cases = format!("input repeat {{ n }}\ndata {{ {} }}\nboard 1", "1 ".repeat(50_000));
     for text in ["board 1000\nblock where row < 0", &many_cases] {
         let cases = program(&format!("{text}\nplace 0 kings at a1")).cases(&[], None, &stop);
         assert_eq!(cases.unwrap_err().kind(), ErrorKind::Stopped);

@@ -31,10 +31,7 @@ pub(crate) fn labels(layout: &Layout) -> (Vec<String>, Vec<String>) {
         let letters = ('a'..='z').take(layout.cols as usize).map(String::from);
         (numbers(layout.rows).rev().collect(), letters.collect())
     } else {
-        (
-            numbers(layout.rows).collect(),
-            numbers(layout.cols).collect(),
-        )
+        (numbers(layout.rows).collect(), numbers(layout.cols).collect())
     }
 }
 
@@ -62,10 +59,7 @@ impl Artist {
         Self {
             layout: Arc::clone(layout),
             look,
-            inks: palette::kinds(layout)
-                .iter()
-                .map(|paint| paint.ansi)
-                .collect(),
+            inks: palette::kinds(layout).iter().map(|paint| paint.ansi).collect(),
             width: widest(&symbols),
             symbols,
         }
@@ -109,11 +103,7 @@ impl Artist {
             end_line(out);
         }
         let files: String = files.iter().map(|file| format!(" {file:width$}")).collect();
-        out.push_str(&format!(
-            "{:margin$} {faint}{}{faint:#}\n",
-            "",
-            files.trim_end()
-        ));
+        out.push_str(&format!("{:margin$} {faint}{}{faint:#}\n", "", files.trim_end()));
     }
 
     /// What a cell shows, and in which ink.

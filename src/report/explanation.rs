@@ -28,16 +28,12 @@ impl Page {
         let bold = self.look.style(Style::new().bold());
         self.text += if self.text.is_empty() { "" } else { "\n" };
         self.text += &format!("{bold}{heading}{bold:#}\n");
-        self.text
-            .extend(body.lines().map(|line| format!("  {line}\n")));
+        self.text.extend(body.lines().map(|line| format!("  {line}\n")));
     }
 
     fn list(&mut self, heading: &str, lines: &[String], otherwise: &str) {
-        let mut shown: Vec<_> = lines
-            .iter()
-            .take(LONGEST_LIST)
-            .map(|l| escape_controls(l))
-            .collect();
+        let mut shown: Vec<_> =
+            lines.iter().take(LONGEST_LIST).map(|l| escape_controls(l)).collect();
         match lines.len() - shown.len() {
             0 if shown.is_empty() => shown.push(otherwise.to_owned()),
             0 => {}
@@ -59,11 +55,7 @@ pub(crate) fn explain(case: &Case, goal: Goal, run: &Run, look: Look) -> Result<
     page.list("Matrix", &census(run.matrix(), family), "");
     if let Some(compiled) = run.compiled() {
         page.list("Deductions", &compiled.deductions, "none");
-        let otherwise = if run.settings.symmetry {
-            "none"
-        } else {
-            "not looked for"
-        };
+        let otherwise = if run.settings.symmetry { "none" } else { "not looked for" };
         page.list("Symmetries", &compiled.symmetries, otherwise);
         if let Some(why) = &compiled.impossible {
             page.section(
@@ -82,13 +74,7 @@ pub(crate) fn explain(case: &Case, goal: Goal, run: &Run, look: Look) -> Result<
 }
 
 fn estimate(outline: &Outline) -> Option<f64> {
-    outline.steps.or_else(|| {
-        outline
-            .parts
-            .iter()
-            .filter_map(estimate)
-            .reduce(|a, b| a + b)
-    })
+    outline.steps.or_else(|| outline.parts.iter().filter_map(estimate).reduce(|a, b| a + b))
 }
 
 fn draw(board: &BoardCase, page: &mut Page) {
@@ -109,13 +95,7 @@ fn draw(board: &BoardCase, page: &mut Page) {
     artist.board(&position, &mut picture);
     page.section(&heading, &(picture + &artist.legend()));
     let layout = &position.layout;
-    grid(
-        "Regions",
-        layout,
-        &layout.regions,
-        |region| (region + 1).to_string(),
-        page,
-    );
+    grid("Regions", layout, &layout.regions, |region| (region + 1).to_string(), page);
     grid("Weights", layout, &layout.weights, i64::to_string, page);
 }
 
@@ -128,14 +108,9 @@ fn grid<T>(
 ) {
     if !cells.is_empty() {
         let word = |cell: &Option<T>| cell.as_ref().map_or(".".to_owned(), word);
-        let rows = cells
-            .chunks(layout.cols as usize)
-            .map(|row| row.iter().map(word).collect());
+        let rows = cells.chunks(layout.cols as usize).map(|row| row.iter().map(word).collect());
         let every_column: Vec<_> = (0..layout.cols as usize).collect();
-        page.section(
-            heading,
-            &words::table(&rows.collect::<Vec<_>>(), &every_column),
-        );
+        page.section(heading, &words::table(&rows.collect::<Vec<_>>(), &every_column));
     }
 }
 
@@ -150,10 +125,7 @@ fn rules(problem: &Problem) -> Vec<String> {
         ));
     }
     if !problem.fixed.is_empty() {
-        rules.push(format!(
-            "{} fixed, as drawn",
-            counted(problem.fixed.len() as u64, "piece")
-        ));
+        rules.push(format!("{} fixed, as drawn", counted(problem.fixed.len() as u64, "piece")));
     }
     for requirement in &problem.requirements {
         let groups = counted(requirement.groups.len() as u64, "group");
@@ -174,9 +146,7 @@ fn truce(problem: &Problem, truce: &Truce) -> String {
     let group = |kinds: &FixedBitSet| match kinds.is_full() {
         true => "all pieces".to_owned(),
         false => {
-            let names = kinds
-                .ones()
-                .map(|kind| plural(&problem.kind_name(kind as KindId)));
+            let names = kinds.ones().map(|kind| plural(&problem.kind_name(kind as KindId)));
             names.collect::<Vec<_>>().join(" or ")
         }
     };
@@ -214,39 +184,17 @@ fn census(matrix: &Matrix, family: impl Fn(usize) -> &'static str) -> Vec<String
     }
     let mut groups = BTreeMap::<_, usize>::new();
     for (item, &bounds) in matrix.items.iter().enumerate() {
-        *groups
-            .entry((bounds.lo == 0, family(item), bounds, tinted[item]))
-            .or_default() += 1;
+        *groups.entry((bounds.lo == 0, family(item), bounds, tinted[item])).or_default() += 1;
     }
-    let sizes = [
-        matrix.option_count(),
-        matrix.items.len(),
-        matrix.options.values().len(),
-    ];
+    let sizes = [matrix.option_count(), matrix.items.len(), matrix.options.values().len()];
     let [options, items, entries] = sizes.map(grouped);
-    let groups = groups
-        .into_iter()
-        .map(|((_, family, Bounds { lo, hi }, tinted), count)| {
-            let most = if hi == Bounds::UNLIMITED {
-                u64::MAX
-            } else {
-                hi.into()
-            };
-            let amount = Amount {
-                least: lo.into(),
-                most,
-            };
-            let exactly = if lo == hi { "exactly " } else { "" };
-            let tints = if tinted {
-                ", or by several of one tint"
-            } else {
-                ""
-            };
-            format!(
-                "{family}: {}, each held by {exactly}{amount}{tints}",
-                grouped(count)
-            )
-        });
+    let groups = groups.into_iter().map(|((_, family, Bounds { lo, hi }, tinted), count)| {
+        let most = if hi == Bounds::UNLIMITED { u64::MAX } else { hi.into() };
+        let amount = Amount { least: lo.into(), most };
+        let exactly = if lo == hi { "exactly " } else { "" };
+        let tints = if tinted { ", or by several of one tint" } else { "" };
+        format!("{family}: {}, each held by {exactly}{amount}{tints}", grouped(count))
+    });
     let size = format!("options: {options}, items: {items}, entries: {entries}");
     [size].into_iter().chain(groups).collect()
 }

@@ -33,9 +33,7 @@ fn piece(placed: PlacedPiece<'_>) -> Piece<'_> {
         row: placed.row,
         col: placed.col,
         piece: placed.piece,
-        colour: placed
-            .colour_name
-            .map_or(json!(placed.colour), |name| json!(name)),
+        colour: placed.colour_name.map_or(json!(placed.colour), |name| json!(name)),
     }
 }
 
@@ -47,21 +45,15 @@ fn solution(found: &Found) -> String {
     match &found.shape {
         Shape::Board(position) => encode(&position.placed().map(piece).collect::<Vec<_>>()),
         Shape::Cover(options) => {
-            let choices = options.iter().map(|(id, line)| Choice {
-                option: u64::from(*id) + 1,
-                line,
-            });
+            let choices =
+                options.iter().map(|(id, line)| Choice { option: u64::from(*id) + 1, line });
             encode(&choices.collect::<Vec<_>>())
         }
     }
 }
 
 fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
-    let status = if tally.complete {
-        "complete"
-    } else {
-        "stopped"
-    };
+    let status = if tally.complete { "complete" } else { "stopped" };
     let mut fields = vec![("status", encode(&status))];
     if !label.parameters.is_empty() {
         let parameters = label.parameters.iter();
@@ -87,11 +79,7 @@ fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
 
 impl Report for Json {
     fn solution(&mut self, found: &Found, out: &mut String) -> Result<()> {
-        out.push_str(if self.streaming {
-            ","
-        } else {
-            r#"{"solutions":["#
-        });
+        out.push_str(if self.streaming { "," } else { r#"{"solutions":["# });
         out.push_str(&solution(found));
         self.streaming = true;
         Ok(())
@@ -109,9 +97,7 @@ impl Report for Json {
                 fields.push(("solutions", format!("[{}]", best.unwrap_or_default())));
             }
         }
-        let fields = fields
-            .iter()
-            .map(|(key, value)| format!(r#""{key}":{value}"#));
+        let fields = fields.iter().map(|(key, value)| format!(r#""{key}":{value}"#));
         out.push_str(&fields.collect::<Vec<_>>().join(","));
         out.push_str("}\n");
         Ok(())

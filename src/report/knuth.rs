@@ -53,32 +53,21 @@ struct Draft {
 }
 
 fn cannot_hold(why: &str) -> Error {
-    Error::new(
-        ErrorKind::Unsupported,
-        format!("Knuth's formats cannot hold this problem: {why}"),
-    )
+    Error::new(ErrorKind::Unsupported, format!("Knuth's formats cannot hold this problem: {why}"))
 }
 
 pub(crate) fn export(matrix: &Matrix, naming: &mut dyn Naming) -> Result<Export> {
     let mut draft = Draft::new(matrix, naming);
     draft.anchor_options();
     let has_costs = matrix.costs.is_some();
-    let has_tints = draft
-        .lines
-        .iter()
-        .flat_map(|line| &line.entries)
-        .any(|e| e.tint != 0);
-    let bounded = draft
-        .items
-        .iter()
-        .find(|item| item.is_primary() && item.bounds != Bounds::PRIMARY);
+    let has_tints = draft.lines.iter().flat_map(|line| &line.entries).any(|e| e.tint != 0);
+    let bounded =
+        draft.items.iter().find(|item| item.is_primary() && item.bounds != Bounds::PRIMARY);
     let (program, most_items, most_levels) = match bounded {
         Some(item) if has_costs => {
             let what = item.meaning.as_ref().unwrap_or(&item.name);
-            return Err(
-                cannot_hold("only DLX5 takes costs, and only DLX3 takes bounds")
-                    .with_note(format!("there is an objective, and {what} needs bounds")),
-            );
+            return Err(cannot_hold("only DLX5 takes costs, and only DLX3 takes bounds")
+                .with_note(format!("there is an objective, and {what} needs bounds")));
         }
         Some(_) => ("DLX3", 10_000, 500),
         None if has_costs => ("DLX5", 100_000, 5000),
@@ -99,9 +88,7 @@ impl Draft {
     /// Leaves out the options that an item forbids, and the items that bind nothing.
     fn new(matrix: &Matrix, naming: &mut dyn Naming) -> Self {
         let allowed = |&option: &OptionId| {
-            matrix.options[option]
-                .iter()
-                .all(|entry| matrix.bounds(entry.item).hi > 0)
+            matrix.options[option].iter().all(|entry| matrix.bounds(entry.item).hi > 0)
         };
         let options: Vec<_> = matrix.option_ids().filter(allowed).collect();
         let mut holders = vec![0; matrix.items.len()];
@@ -112,14 +99,8 @@ impl Draft {
         let mut renumber = |item: ItemId| {
             let (Bounds { lo, hi }, held) = (matrix.bounds(item), holders[item as usize]);
             let bounds = match lo > held {
-                true => Bounds {
-                    lo: held + 1,
-                    hi: held + 1,
-                },
-                false => Bounds {
-                    lo,
-                    hi: hi.min(held),
-                },
+                true => Bounds { lo: held + 1, hi: held + 1 },
+                false => Bounds { lo, hi: hi.min(held) },
             };
             let (name, meaning) = naming.item(item);
             let binds = lo > 0 || hi < held || bounds == Bounds::SECONDARY;
@@ -141,11 +122,7 @@ impl Draft {
             let most = [left, right].map(|item| matrix.bounds(item).hi.min(holders[item as usize]));
             let holds =
                 |side, line: usize| matrix.options[options[line]].contains(&Entry::plain(side));
-            let lines = |side| {
-                (0..options.len())
-                    .filter(|&line| holds(side, line))
-                    .collect()
-            };
+            let lines = |side| (0..options.len()).filter(|&line| holds(side, line)).collect();
             draft.balance([left, right].map(lines), most[0].min(most[1]) + 1);
         }
         draft
@@ -162,20 +139,12 @@ impl Draft {
             Some(name) if name.len() <= LONGEST_NAME && !name.starts_with('#') => (name, meaning),
             unfit => (format!("#{id:x}"), meaning.or(unfit)),
         };
-        self.items.push(Item {
-            name,
-            meaning,
-            bounds,
-        });
+        self.items.push(Item { name, meaning, bounds });
         id
     }
 
     fn add_line(&mut self, comment: &str, entries: Vec<Entry>) {
-        self.lines.push(Line {
-            comment: Some(comment.to_owned()),
-            entries,
-            cost: 0,
-        });
+        self.lines.push(Line { comment: Some(comment.to_owned()), entries, cost: 0 });
     }
 
     /// Both sides must reach `total`, and fillers make up the rest of both at once. Tints let a
@@ -183,17 +152,8 @@ impl Draft {
     fn balance(&mut self, sides: [Vec<usize>; 2], total: u32) {
         let sides = sides.map(|lines| {
             let meaning = Some("one of two groups that are equally many".to_owned());
-            let side = self.add_item(
-                None,
-                meaning,
-                Bounds {
-                    lo: total,
-                    hi: total,
-                },
-            );
-            lines
-                .iter()
-                .for_each(|&line| self.lines[line].entries.push(Entry::plain(side)));
+            let side = self.add_item(None, meaning, Bounds { lo: total, hi: total });
+            lines.iter().for_each(|&line| self.lines[line].entries.push(Entry::plain(side)));
             Entry::plain(side)
         });
         let mut before = None;
@@ -211,11 +171,7 @@ impl Draft {
     /// An option with no primary item gets one of its own, and a twin that stands for leaving it.
     fn anchor_options(&mut self) {
         for mut line in std::mem::take(&mut self.lines) {
-            if line
-                .entries
-                .iter()
-                .any(|entry| self.items[entry.item as usize].is_primary())
-            {
+            if line.entries.iter().any(|entry| self.items[entry.item as usize].is_primary()) {
                 self.lines.push(line);
             } else {
                 let anchor = Entry::plain(self.add_item(None, None, Bounds::PRIMARY));
@@ -234,10 +190,7 @@ impl Draft {
     fn raise_costs(&mut self) -> Result<Cost> {
         let mut taxes = vec![0; self.items.len()];
         let levied = |taxes: &[Cost], line: &Line| -> Cost {
-            line.entries
-                .iter()
-                .map(|entry| taxes[entry.item as usize])
-                .sum()
+            line.entries.iter().map(|entry| taxes[entry.item as usize]).sum()
         };
         for line in &self.lines {
             let mut items = line.entries.iter().map(|entry| entry.item as usize);
@@ -260,11 +213,7 @@ impl Draft {
     fn write(&self, has_costs: bool) -> Result<String> {
         let mut out = String::new();
         for Item { name, meaning, .. } in &self.items {
-            out.extend(
-                meaning
-                    .iter()
-                    .map(|meaning| comment(&format!("{name}: {meaning}"))),
-            );
+            out.extend(meaning.iter().map(|meaning| comment(&format!("{name}: {meaning}"))));
         }
         out.push_str(&self.header());
         let alphabet: Vec<_> = ('a'..='z').chain('!'..='`').filter(|&c| c != ':').collect();

@@ -46,11 +46,7 @@ pub(crate) enum Look {
 
 impl Look {
     pub fn style(self, style: Style) -> Style {
-        if self == Self::Coloured {
-            style
-        } else {
-            Style::new()
-        }
+        if self == Self::Coloured { style } else { Style::new() }
     }
 }
 
@@ -80,10 +76,10 @@ impl Presentation {
         let refuse = |message| Error::new(ErrorKind::Usage, message);
         match self.format {
             _ if self.silent || self.quiet => Ok(()),
-            Format::Columns | Format::Fen | Format::Svg if !has_board => Err(refuse(
-                "this format shows boards, and a .dlx problem has none",
-            )
-            .with_hint("use `--format text` or `--format json`")),
+            Format::Columns | Format::Fen | Format::Svg if !has_board => {
+                Err(refuse("this format shows boards, and a .dlx problem has none")
+                    .with_hint("use `--format text` or `--format json`"))
+            }
             Format::Svg if goal.counts() => {
                 Err(refuse("a count has no board to draw").with_hint("add `--find` or `--all`"))
             }

@@ -57,13 +57,9 @@ pub(crate) fn kinds(layout: &Layout) -> Vec<Paint> {
     let mut spare = PIECES.iter().filter(|(name, _)| !is_named(name)).cycle();
     let choose = |colour: &Colour| {
         let named = PIECES.iter().find(|(name, _)| colour.name() == Some(name));
-        named
-            .or_else(|| spare.next())
-            .map_or(BLACK, |found| found.1)
+        named.or_else(|| spare.next()).map_or(BLACK, |found| found.1)
     };
     let paints: Vec<_> = layout.colours.iter().map(choose).collect();
     let kinds = layout.kinds.iter();
-    kinds
-        .map(|kind| kind.colour.map_or(BLACK, |colour| paints[colour]))
-        .collect()
+    kinds.map(|kind| kind.colour.map_or(BLACK, |colour| paints[colour])).collect()
 }

@@ -55,10 +55,7 @@ impl Report for Sheet {
     fn solution(&mut self, found: &Found, _out: &mut String) -> Result<()> {
         self.listed += 1;
         let value = found.value.map(|value| format!(", value {value}"));
-        self.add(
-            found,
-            &format!("solution {}{}", self.listed, value.unwrap_or_default()),
-        )
+        self.add(found, &format!("solution {}{}", self.listed, value.unwrap_or_default()))
     }
 
     fn end(&mut self, label: &Label, tally: &Tally, _out: &mut String) -> Result<()> {
@@ -68,9 +65,9 @@ impl Report for Sheet {
                 self.add(best, &format!("optimum {answer}"))?
             }
             _ if !tally.complete => self.remarks.push(label.on(&format!("stopped; {answer}"))),
-            _ if self.listed == 0 => self
-                .remarks
-                .push(label.on(&words::summary(tally).to_lowercase())),
+            _ if self.listed == 0 => {
+                self.remarks.push(label.on(&words::summary(tally).to_lowercase()))
+            }
             _ => {}
         }
         Ok(())
@@ -91,11 +88,7 @@ impl Report for Sheet {
             svg::board(position, caption, corner, out);
         }
         for (line, remark) in (1..).zip(&self.remarks) {
-            svg::caption(
-                remark,
-                (svg::MARGIN, boards_height + line * REMARK_HEIGHT),
-                out,
-            );
+            svg::caption(remark, (svg::MARGIN, boards_height + line * REMARK_HEIGHT), out);
         }
         out.push_str("</svg>\n");
     }

@@ -11,17 +11,12 @@ pub(super) const MARGIN: u32 = 30;
 const INK: &str = "#1c1c1c";
 
 pub(super) fn size(layout: &Layout) -> (u32, u32) {
-    (
-        layout.cols * CELL + 2 * MARGIN,
-        layout.rows * CELL + 2 * MARGIN,
-    )
+    (layout.cols * CELL + 2 * MARGIN, layout.rows * CELL + 2 * MARGIN)
 }
 
 fn escape(text: &str) -> String {
     let text = escape_controls(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 pub(super) fn open(width: u32, height: u32, out: &mut String) {
@@ -36,9 +31,7 @@ pub(super) fn open(width: u32, height: u32, out: &mut String) {
 
 pub(super) fn caption(text: &str, (x, y): (u32, u32), out: &mut String) {
     let text = escape(text);
-    out.push_str(&format!(
-        "<text x=\"{x}\" y=\"{y}\" font-size=\"13\">{text}</text>\n"
-    ));
+    out.push_str(&format!("<text x=\"{x}\" y=\"{y}\" font-size=\"13\">{text}</text>\n"));
 }
 
 pub(super) fn board(position: &Position, title: &str, (x, y): (u32, u32), out: &mut String) {
@@ -119,11 +112,7 @@ fn coordinates(layout: &Layout, out: &mut String) {
 fn pieces(position: &Position, out: &mut String) {
     let layout = &*position.layout;
     let (symbols, paints) = (symbols::pictorial(layout, true), palette::kinds(layout));
-    let (radius, drop) = if layout.weights.is_empty() {
-        (16, 0)
-    } else {
-        (13, 5)
-    };
+    let (radius, drop) = if layout.weights.is_empty() { (16, 0) } else { (13, 5) };
     for &(cell, kind) in &position.pieces {
         let (x, y) = corner(layout, cell as usize);
         let (x, y) = (x + CELL / 2, y + CELL / 2 + drop);

@@ -44,10 +44,7 @@ fn letters(pieces: &[PieceName]) -> Vec<String> {
         Some((letter, ..)) => Some(letter.to_owned()),
         None => piece.symbol.clone(),
     };
-    let stated: Vec<_> = pieces
-        .iter()
-        .map(|p| stated(p).filter(&mut claim))
-        .collect();
+    let stated: Vec<_> = pieces.iter().map(|p| stated(p).filter(&mut claim)).collect();
     let choose = |(piece, stated): (&PieceName, Option<String>)| {
         stated.or_else(|| {
             let own = piece.name.chars().filter(char::is_ascii_alphabetic);
@@ -95,11 +92,7 @@ pub(crate) fn plain(layout: &Layout) -> Vec<String> {
     let by_tag = each(&|kind| letters[kind.piece].clone() + kind.colour.map_or("", |c| &tags[c]));
     let works = |all: &Vec<String>| are_distinct(all) && all.iter().all(|s| is_readable(s));
     let numbered = || (1..=layout.kinds.len()).map(|n| format!("T{n}")).collect();
-    by_case
-        .into_iter()
-        .chain([by_tag])
-        .find(works)
-        .unwrap_or_else(numbered)
+    by_case.into_iter().chain([by_tag]).find(works).unwrap_or_else(numbered)
 }
 
 /// For eyes: chess glyphs and the user's own symbols. If `painted`, paint tells two colours apart.
@@ -122,11 +115,7 @@ pub(crate) fn pictorial(layout: &Layout, painted: bool) -> Vec<String> {
         };
         layout.kinds.iter().zip(&plain).map(symbol).collect()
     };
-    if are_distinct(&each(false)) {
-        each(painted)
-    } else {
-        plain
-    }
+    if are_distinct(&each(false)) { each(painted) } else { plain }
 }
 
 #[cfg(test)]
@@ -135,10 +124,8 @@ mod tests {
 
     fn layout(pieces: &[(&str, Option<&str>)], colours: &[&str]) -> Layout {
         let kinds = (0..pieces.len()).flat_map(|piece| {
-            (0..colours.len().max(1)).map(move |colour| Kind {
-                piece,
-                colour: (!colours.is_empty()).then_some(colour),
-            })
+            (0..colours.len().max(1))
+                .map(move |colour| Kind { piece, colour: (!colours.is_empty()).then_some(colour) })
         });
         let piece = |&(name, symbol): &(&str, Option<&str>)| PieceName {
             name: name.to_owned(),
@@ -150,10 +137,7 @@ mod tests {
             terrain: String::new(),
             kinds: kinds.collect(),
             pieces: pieces.iter().map(piece).collect(),
-            colours: colours
-                .iter()
-                .map(|&name| Colour::Named(name.to_owned()))
-                .collect(),
+            colours: colours.iter().map(|&name| Colour::Named(name.to_owned())).collect(),
             regions: Vec::new(),
             weights: Vec::new(),
         }
@@ -161,26 +145,15 @@ mod tests {
 
     #[test]
     fn clashing_pieces_get_other_letters() {
-        let pieces = [
-            ("kraken", None),
-            ("king", None),
-            ("elf", Some("k")),
-            ("象", Some("象")),
-        ];
+        let pieces = [("kraken", None), ("king", None), ("elf", Some("k")), ("象", Some("象"))];
         assert_eq!(plain(&layout(&pieces, &[])), ["R", "K", "E", "A"]);
-        assert_eq!(
-            pictorial(&layout(&pieces, &[]), false),
-            ["R", "♚", "E", "象"]
-        );
+        assert_eq!(pictorial(&layout(&pieces, &[]), false), ["R", "♚", "E", "象"]);
     }
 
     #[test]
     fn no_piece_looks_like_terrain() {
         assert_eq!(plain(&layout(&[("hash", Some("#"))], &[])), ["H"]);
-        assert_eq!(
-            plain(&layout(&[("ex", Some("X"))], &["red", "blue"])),
-            ["Xr", "Xb"]
-        );
+        assert_eq!(plain(&layout(&[("ex", Some("X"))], &["red", "blue"])), ["Xr", "Xb"]);
     }
 
     #[test]
@@ -188,17 +161,8 @@ mod tests {
         let queens = |colours| layout(&[("queen", None)], colours);
         assert_eq!(plain(&queens(&["black", "white"])), ["q", "Q"]);
         assert_eq!(pictorial(&queens(&["black", "white"]), false), ["♛", "♕"]);
-        assert_eq!(
-            plain(&queens(&["red", "green", "blue"])),
-            ["Qr", "Qg", "Qb"]
-        );
-        assert_eq!(
-            plain(&queens(&["red", "black", "blue"])),
-            ["Q1", "Q2", "Q3"]
-        );
-        assert_eq!(
-            plain(&layout(&[("star", Some("*"))], &["a", "b"])),
-            ["*a", "*b"]
-        );
+        assert_eq!(plain(&queens(&["red", "green", "blue"])), ["Qr", "Qg", "Qb"]);
+        assert_eq!(plain(&queens(&["red", "black", "blue"])), ["Q1", "Q2", "Q3"]);
+        assert_eq!(plain(&layout(&[("star", Some("*"))], &["a", "b"])), ["*a", "*b"]);
     }
 }

@@ -29,12 +29,7 @@ impl Report for Brief {
 }
 
 fn push_parameters(label: &Label, out: &mut String) {
-    out.extend(
-        label
-            .parameters
-            .iter()
-            .map(|(_, value)| format!("{value} ")),
-    );
+    out.extend(label.parameters.iter().map(|(_, value)| format!("{value} ")));
 }
 
 fn push_line(line: &str, out: &mut String) {
@@ -59,11 +54,7 @@ impl Text {
     pub fn new(format: Format, look: Look) -> Self {
         Self {
             format,
-            look: if format == Format::Text {
-                look
-            } else {
-                Look::Plain
-            },
+            look: if format == Format::Text { look } else { Look::Plain },
             artist: None,
             legend: String::new(),
             lists: false,
@@ -92,8 +83,7 @@ impl Text {
 
     fn artist(&mut self, position: &Position) -> &Artist {
         self.artist.take_if(|artist| !artist.draws(position));
-        self.artist
-            .get_or_insert_with(|| Artist::new(&position.layout, self.look))
+        self.artist.get_or_insert_with(|| Artist::new(&position.layout, self.look))
     }
 
     fn draw(&mut self, found: &Found, out: &mut String) {

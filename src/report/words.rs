@@ -47,11 +47,7 @@ pub(crate) fn summary(tally: &Tally) -> String {
         (_, Some(_)) => "optimal ",
         (_, None) => "",
     };
-    let noun = if count == 1u8.into() {
-        "solution"
-    } else {
-        "solutions"
-    };
+    let noun = if count == 1u8.into() { "solution" } else { "solutions" };
     let counted = format!("{} {kind}{noun}", grouped(&count));
     match (tally.goal, tally.value()) {
         (Goal::Optimum, Some(value)) => format!("Optimum {value}, proved"),
@@ -93,19 +89,11 @@ pub(crate) fn roughly(number: f64) -> String {
 /// Rows in aligned columns, of which those in `right` align to the right.
 pub(crate) fn table(rows: &[Vec<String>], right: &[usize]) -> String {
     let columns = rows.first().map_or(0, Vec::len);
-    let width = |column: usize| {
-        rows.iter()
-            .map(|row| row[column].width())
-            .fold(0, usize::max)
-    };
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).fold(0, usize::max);
     let widths: Vec<_> = (0..columns).map(width).collect();
     let aligned = |(column, cell): (usize, &String)| {
         let padding = " ".repeat(widths[column] - cell.width());
-        if right.contains(&column) {
-            padding + cell
-        } else {
-            cell.clone() + &padding
-        }
+        if right.contains(&column) { padding + cell } else { cell.clone() + &padding }
     };
     let line = |row: &Vec<String>| {
         let cells: Vec<_> = row.iter().enumerate().map(aligned).collect();
@@ -132,14 +120,8 @@ mod tests {
 
     #[test]
     fn numbers_are_easy_to_read() {
-        assert_eq!(
-            [0, 999, 1000, 14772512].map(grouped),
-            ["0", "999", "1,000", "14,772,512"]
-        );
-        assert_eq!(
-            [3.2, 41_234_567.0, 2.26e20].map(roughly),
-            ["3", "41,000,000", "2.3e20"]
-        );
+        assert_eq!([0, 999, 1000, 14772512].map(grouped), ["0", "999", "1,000", "14,772,512"]);
+        assert_eq!([3.2, 41_234_567.0, 2.26e20].map(roughly), ["3", "41,000,000", "2.3e20"]);
         let times = [12, 1500, 61_000, 7_380_000].map(|ms| duration(Duration::from_millis(ms)));
         assert_eq!(times, ["12.0 ms", "1.50 s", "1 min 1 s", "2 h 3 min"]);
     }

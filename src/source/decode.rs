@@ -17,10 +17,7 @@ const SIGNATURES: [(&[u8], &str); 6] = [
 ];
 
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String> {
-    if let Some((_, what)) = SIGNATURES
-        .iter()
-        .find(|(start, _)| bytes.starts_with(start))
-    {
+    if let Some((_, what)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err(not_text(format!("this is {what}, not plain text")));
     }
     let text = match Encoding::for_bom(&bytes) {
@@ -52,9 +49,8 @@ fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Option<String> {
 fn unknown_encoding(bytes: &[u8], invalid: std::str::Utf8Error) -> Error {
     let valid = &bytes[..invalid.valid_up_to()];
     let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-    not_text("this file is not text in UTF-8, UTF-16 or GBK".to_owned()).with_note(format!(
-        "the first byte that is not UTF-8 is on line {line}"
-    ))
+    not_text("this file is not text in UTF-8, UTF-16 or GBK".to_owned())
+        .with_note(format!("the first byte that is not UTF-8 is on line {line}"))
 }
 
 fn not_text(message: String) -> Error {

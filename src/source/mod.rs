@@ -141,10 +141,7 @@ fn check_size(name: &str, bytes: u64) -> Result<()> {
     if bytes <= MAX_BYTES {
         return Ok(());
     }
-    let message = format!(
-        "the file is larger than the limit of {} MB",
-        MAX_BYTES >> 20
-    );
+    let message = format!("the file is larger than the limit of {} MB", MAX_BYTES >> 20);
     Err(Error::new(ErrorKind::TooLarge, message).in_file(name))
 }
 

@@ -313,14 +313,9 @@ impl Input {
     /// The names that it defines.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         let repeated = self.repeat.iter().flat_map(|repeat| &repeat.items);
-        self.header
-            .iter()
-            .chain(repeated)
-            .filter_map(|item| match item {
-                Item::Number(name) | Item::Table { name, .. } | Item::List { name, .. } => {
-                    Some(name)
-                }
-                Item::StopIf(_) => None,
-            })
+        self.header.iter().chain(repeated).filter_map(|item| match item {
+            Item::Number(name) | Item::Table { name, .. } | Item::List { name, .. } => Some(name),
+            Item::StopIf(_) => None,
+        })
     }
 }

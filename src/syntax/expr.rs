@@ -34,10 +34,7 @@ impl Builder<'_> {
 
     /// The expressions among a node's children.
     pub fn exprs(&mut self, parent: &Node) -> Result<Vec<Expr>> {
-        parent
-            .all(Rule::expr)
-            .map(|node| self.expr(&node))
-            .collect()
+        parent.all(Rule::expr).map(|node| self.expr(&node)).collect()
     }
 
     fn atom(&mut self, node: &Node) -> Result<Expr> {
@@ -83,10 +80,7 @@ impl Builder<'_> {
             _ => Term::Negate,
         };
         let times = 2 - run.pairs().len() % 2;
-        (0..times).fold(operand, |inner, _| Expr {
-            span,
-            term: wrap(Box::new(inner)),
-        })
+        (0..times).fold(operand, |inner, _| Expr { span, term: wrap(Box::new(inner)) })
     }
 
     fn joined(&self, left: Expr, sign: &Node, right: Expr) -> Result<Expr> {

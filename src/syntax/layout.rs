@@ -66,11 +66,7 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self {
-            source,
-            rest: source.text(),
-            statement_bytes: 0,
-        }
+        Self { source, rest: source.text(), statement_bytes: 0 }
     }
 
     pub fn next_statement(&mut self) -> Result<Option<Span>> {
@@ -96,11 +92,7 @@ impl<'a> Layout<'a> {
             if next.is_empty() || (new_line && !goes_on) {
                 break;
             }
-            let token = if starts_block {
-                self.take_block()?
-            } else {
-                self.take_token()?
-            };
+            let token = if starts_block { self.take_block()? } else { self.take_token()? };
             self.match_brackets(token, &mut open)?;
             let is_by = keyword == "board" && after_operand && token.eq_ignore_ascii_case("x");
             unfinished = is_by || wants_more(token);
@@ -207,10 +199,8 @@ fn partner(opener: &str) -> &str {
 /// Whether a line that ends with this token goes on.
 fn wants_more(token: &str) -> bool {
     let is_word = |word: &&str| token.eq_ignore_ascii_case(word);
-    matches!(
-        token,
-        "," | "=" | "+" | "-" | "*" | "/" | "%" | "<" | ">" | "." | "×"
-    ) || ["and", "or", "not"].iter().any(is_word)
+    matches!(token, "," | "=" | "+" | "-" | "*" | "/" | "%" | "<" | ">" | "." | "×")
+        || ["and", "or", "not"].iter().any(is_word)
 }
 
 /// Whether a line that starts with this token cannot be the rest of a statement.

@@ -9,10 +9,7 @@ use crate::source::{Source, Span};
 
 /// What to call a missing part. Of those that would fit, the first is the one to ask for.
 const WANTED: [(Rule, &str); 33] = [
-    (
-        Rule::amount,
-        "an amount, such as `8`, `at least 2` or `any`",
-    ),
+    (Rule::amount, "an amount, such as `8`, `at least 2` or `any`"),
     (Rule::kw_colours, "a piece, a colour, `colours` or `types`"),
     (Rule::group, "the name of a piece"),
     (Rule::item, "a name for what the data holds"),
@@ -56,10 +53,7 @@ const FOREIGN_SIGNS: [(&str, &str); 11] = [
     ("|", "write `or`"),
     ("!", "write `not`, or `!=` to compare"),
     ("^", "there are no powers; write `n * n`"),
-    (
-        "//",
-        "a comment starts with `#`, and `/` divides and rounds down",
-    ),
+    ("//", "a comment starts with `#`, and `/` divides and rounds down"),
     (";", "put each statement on a line of its own, with no `;`"),
     ("'", "text goes in double quotes"),
     ("[", "a grid's name alone is its value on the cell"),
@@ -92,11 +86,7 @@ pub(super) fn no_statement(source: &Source, first: Span) -> Error {
 pub(super) fn explain(source: &Source, statement: Span, error: &pest::error::Error<Rule>) -> Error {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        return source.error(
-            ErrorKind::TooLarge,
-            statement,
-            "this statement nests too deep",
-        );
+        return source.error(ErrorKind::TooLarge, statement, "this statement nests too deep");
     };
     let (before, after) = source.slice(statement).split_at(offset);
     Mistake {
@@ -130,10 +120,7 @@ impl Mistake<'_> {
         }
         let (_, example) = self.keyword_and_example();
         let rules: Vec<_> = self.fits.iter().map(|rule| format!("{rule:?}")).collect();
-        let mut keywords: Vec<_> = rules
-            .iter()
-            .filter_map(|it| it.strip_prefix("kw_"))
-            .collect();
+        let mut keywords: Vec<_> = rules.iter().filter_map(|it| it.strip_prefix("kw_")).collect();
         if self.fits.contains(&Rule::cells) {
             keywords.extend(["at", "where"]);
         }
@@ -150,11 +137,7 @@ impl Mistake<'_> {
 
     /// The keywords that may follow a group, if one has just ended. Misspelt, they read as names.
     fn after_group(&self) -> &'static [&'static str] {
-        if self.fits.contains(&Rule::cells) {
-            &["where", "per"]
-        } else {
-            &[]
-        }
+        if self.fits.contains(&Rule::cells) { &["where", "per"] } else { &[] }
     }
 
     fn keyword_and_example(&self) -> (&'static str, &'static str) {

@@ -30,10 +30,7 @@ pub(crate) fn parse(source: &Source) -> Result<ast::File> {
         let root = pairs.next().expect("a statement has a root");
         statements.push(builder.statement(&Node::new(root))?);
     }
-    Ok(ast::File {
-        statements,
-        name_count: builder.name_count(),
-    })
+    Ok(ast::File { statements, name_count: builder.name_count() })
 }
 
 /// Whether a word cannot be a name.

@@ -126,10 +126,7 @@ impl Builder<'_> {
             return Ok(Cells::Where(self.expr_in(&node)?));
         }
         let cells = node.all(Rule::cell).map(|cell| {
-            Ok(Cell {
-                span: self.span(&cell),
-                coordinates: self.two_exprs_in(&cell)?,
-            })
+            Ok(Cell { span: self.span(&cell), coordinates: self.two_exprs_in(&cell)? })
         });
         Ok(Cells::At(cells.collect::<Result<_>>()?))
     }
@@ -166,11 +163,7 @@ impl Builder<'_> {
         let limit = (repeats && arguments.len() == 3).then(|| arguments.remove(2));
         let offset = arguments.try_into().map_err(|_| {
             let name = keyword.text().to_ascii_lowercase();
-            let third = if repeats {
-                ", and perhaps the most steps"
-            } else {
-                ""
-            };
+            let third = if repeats { ", and perhaps the most steps" } else { "" };
             self.error(span, format!("`{name}` takes two distances{third}"))
         })?;
         Ok(Stride {
@@ -195,12 +188,9 @@ impl Builder<'_> {
     fn require(&mut self, node: &Node) -> Result<Require> {
         let amount = self.amount(&node.get(Rule::amount))?;
         let group = self.group_in(node, 0);
-        let keys = node.all(Rule::key).map(|key| {
-            Ok(Key {
-                span: self.span(&key),
-                parts: self.exprs(&key)?,
-            })
-        });
+        let keys = node
+            .all(Rule::key)
+            .map(|key| Ok(Key { span: self.span(&key), parts: self.exprs(&key)? }));
         Ok(Require {
             amount,
             group,

@@ -59,10 +59,7 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self {
-            source,
-            name_count: 0,
-        }
+        Self { source, name_count: 0 }
     }
 
     pub fn name_count(&self) -> usize {
@@ -86,25 +83,15 @@ impl<'a> Builder<'a> {
 
     pub fn name(&mut self, node: &Node) -> Name {
         self.name_count += 1;
-        Name {
-            text: node.text().to_lowercase(),
-            span: self.span(node),
-            index: self.name_count - 1,
-        }
+        Name { text: node.text().to_lowercase(), span: self.span(node), index: self.name_count - 1 }
     }
 
     pub fn names(&mut self, parent: &Node) -> Vec<Name> {
-        parent
-            .all(Rule::name)
-            .map(|node| self.name(&node))
-            .collect()
+        parent.all(Rule::name).map(|node| self.name(&node)).collect()
     }
 
     pub fn text(&self, node: &Node) -> Text {
-        Text {
-            text: self.source.slice(self.inside(node)).to_owned(),
-            span: self.span(node),
-        }
+        Text { text: self.source.slice(self.inside(node)).to_owned(), span: self.span(node) }
     }
 
     pub fn error(&self, span: Span, message: impl Into<String>) -> Error {

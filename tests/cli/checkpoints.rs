@@ -34,10 +34,7 @@ fn answer_despite_kills(scratch: &Scratch, problem: &str) -> String {
     for kill in 0..MOST_KILLS {
         let before = saved(scratch);
         let line = format!("{line} -j {}", 1 + kill % 2);
-        let mut child = scratch
-            .command(&line.split(' ').collect::<Vec<_>>())
-            .spawn()
-            .unwrap();
+        let mut child = scratch.command(&line.split(' ').collect::<Vec<_>>()).spawn().unwrap();
         if await_save(scratch, &mut child, &before) {
             sleep(Duration::from_millis(kill * 7 % 23));
         }
@@ -46,10 +43,7 @@ fn answer_despite_kills(scratch: &Scratch, problem: &str) -> String {
         assert!(run.status <= 0, "{run}");
         resumed_midway |= saved(scratch).contains(r#""pending":[{"#);
     }
-    assert!(
-        resumed_midway,
-        "{problem} was never killed in the midst of a case"
-    );
+    assert!(resumed_midway, "{problem} was never killed in the midst of a case");
     scratch.line(&line).answer()
 }
 
@@ -58,10 +52,7 @@ fn a_count_survives_sigkill() {
     let answer = |problem| answer_despite_kills(&samples(), problem);
     assert_eq!(answer("queens.q -D n=13 --strategy links"), "73712\n");
     assert_eq!(answer("queens.q -D n=14 --distinct"), "45752\n");
-    assert_eq!(
-        answer("queens.q -D n=10..14"),
-        "10 724\n11 2680\n12 14200\n13 73712\n14 365596\n"
-    );
+    assert_eq!(answer("queens.q -D n=10..14"), "10 724\n11 2680\n12 14200\n13 73712\n14 365596\n");
 }
 
 #[test]
@@ -82,10 +73,7 @@ fn a_shard_survives_sigkill() {
     let problem = "queens.q -D n=14 --strategy links --shard";
     let first = answer_despite_kills(&scratch, &format!("{problem} 1/2"));
     let second = scratch.line(&format!("{problem} 2/2")).answer();
-    assert_eq!(
-        scratch.pipe(&["merge", "-"], &(first + &second)).answer(),
-        "365596\n"
-    );
+    assert_eq!(scratch.pipe(&["merge", "-"], &(first + &second)).answer(), "365596\n");
 }
 
 #[test]
@@ -113,23 +101,15 @@ fn each_stop_saves_the_bound_that_it_prints() {
 fn a_finished_run_is_not_done_again() {
     let scratch = samples();
     scratch.line("queens.q --checkpoint saved").answer();
-    scratch.write(
-        "saved",
-        reseal(&saved(&scratch).replace(r#""sum":"92""#, r#""sum":"93""#)),
-    );
-    scratch.write(
-        "same.q",
-        "# Spelt another way\nboard 8\nplace 8 QUEENS\ncount\n",
-    );
+    scratch.write("saved", reseal(&saved(&scratch).replace(r#""sum":"92""#, r#""sum":"93""#)));
+    scratch.write("same.q", "# Spelt another way\nboard 8\nplace 8 QUEENS\ncount\n");
     assert_eq!(scratch.line("same.q --checkpoint saved").answer(), "93\n");
 }
 
 #[test]
 fn a_foreign_or_damaged_file_is_refused_and_left_alone() {
     let scratch = samples().file("other.txt", "4 3 2");
-    scratch
-        .line("sizes.q cases.txt --checkpoint saved")
-        .answer();
+    scratch.line("sizes.q cases.txt --checkpoint saved").answer();
     let good = saved(&scratch);
     let same = "sizes.q cases.txt";
     let trials = [
@@ -149,10 +129,7 @@ fn a_foreign_or_damaged_file_is_refused_and_left_alone() {
         assert_eq!(saved(&scratch), text);
         transcript
     };
-    let unwritable = [
-        "queens.q --checkpoint absent/saved",
-        "queens.q --checkpoint .",
-    ];
+    let unwritable = ["queens.q --checkpoint absent/saved", "queens.q --checkpoint ."];
     assert_snapshot!(trials.map(entry).concat() + &scratch.transcript(&unwritable));
 }
 
@@ -163,17 +140,10 @@ fn a_failed_save_keeps_the_last_good_file() {
     let scratch = samples();
     let line = "queens.q -D n=13 --strategy links --checkpoint saved --checkpoint-every 1ms";
     let mut shell = std::process::Command::new("sh");
-    shell.args([
-        "-c",
-        &format!("ulimit -f 1; exec \"$0\" {line}"),
-        crate::support::BINARY,
-    ]);
+    shell.args(["-c", &format!("ulimit -f 1; exec \"$0\" {line}"), crate::support::BINARY]);
     let run = Run::from(shell.current_dir(scratch.path("")).output().unwrap());
     assert_eq!((run.status, &*run.stdout), (1, ""), "{run}");
-    assert!(
-        run.stderr.contains("cannot write the checkpoint `saved`"),
-        "{run}"
-    );
+    assert!(run.stderr.contains("cannot write the checkpoint `saved`"), "{run}");
     let resumed = scratch.line(line);
     assert!(resumed.stderr.contains("resuming"), "{resumed}");
     assert_eq!(resumed.answer(), "73712\n");
@@ -189,10 +159,7 @@ fn stored_version_1_checkpoints_are_finished() {
     ];
     for (name, problem) in stored {
         let scratch = samples().file("saved", fixture(name));
-        assert!(
-            saved(&scratch).contains(r#""pending":[{"#),
-            "{name} is midway"
-        );
+        assert!(saved(&scratch).contains(r#""pending":[{"#), "{name} is midway");
         let resumed = scratch.line(&format!("{problem} --checkpoint saved"));
         assert!(resumed.stderr.contains("resuming"), "{resumed}");
         assert_eq!(resumed.answer(), scratch.line(problem).answer(), "{name}");

@@ -107,12 +107,7 @@ fn a_redirected_file_replaces_the_data_block_unless_it_is_empty() {
     let scratch = samples().file("empty.txt", "");
     let from = |name| -> Run {
         let input = File::open(scratch.path(name)).unwrap();
-        scratch
-            .command(&["sizes.q"])
-            .stdin(input)
-            .output()
-            .unwrap()
-            .into()
+        scratch.command(&["sizes.q"]).stdin(input).output().unwrap().into()
     };
     assert_eq!(from("cases.txt").answer(), "2\n0\n1\n");
     let fallback = from("empty.txt");
@@ -123,16 +118,9 @@ fn a_redirected_file_replaces_the_data_block_unless_it_is_empty() {
 #[test]
 fn an_idle_pipe_does_not_hang_a_problem_with_data() {
     let scratch = samples();
-    let mut child = scratch
-        .command(&["sizes.q"])
-        .stdin(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = scratch.command(&["sizes.q"]).stdin(Stdio::piped()).spawn().unwrap();
     let _idle = child.stdin.take();
-    assert_eq!(
-        Run::from(child.wait_with_output().unwrap()).answer(),
-        "2\n4\n"
-    );
+    assert_eq!(Run::from(child.wait_with_output().unwrap()).answer(), "2\n4\n");
 }
 
 #[test]
@@ -163,10 +151,7 @@ fn stats_go_to_standard_error() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let scratch = samples();
     let endless = [
-        (
-            ["kings.q", "-D", "n=12", "--all"],
-            ". . . . . . . . . . . .",
-        ),
+        (["kings.q", "-D", "n=12", "--all"], ". . . . . . . . . . . ."),
         (["rooks.q", "-D", "r=2..9000000000000000000", "-q"], "2"),
     ];
     for (arguments, first_line) in endless {
@@ -184,16 +169,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 fn an_answer_that_cannot_be_written_is_a_failure() {
     let scratch = samples();
     let full = File::options().write(true).open("/dev/full").unwrap();
-    let run = Run::from(
-        scratch
-            .command(&["queens.q"])
-            .stdout(full)
-            .output()
-            .unwrap(),
-    );
+    let run = Run::from(scratch.command(&["queens.q"]).stdout(full).output().unwrap());
     assert_eq!(run.status, 1);
-    assert!(
-        run.stderr.contains("cannot write to standard output"),
-        "{run}"
-    );
+    assert!(run.stderr.contains("cannot write to standard output"), "{run}");
 }

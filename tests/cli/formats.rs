@@ -48,14 +48,8 @@ fn json_names_or_numbers_the_colour() {
 
 #[test]
 fn columns_and_fen() {
-    let lines = [
-        "queens.q -D n=6 --all",
-        "two.q --all",
-        "yard.q",
-        "regions.q",
-        "heavy.q",
-        "queens.q",
-    ];
+    let lines =
+        ["queens.q -D n=6 --all", "two.q --all", "yard.q", "regions.q", "heavy.q", "queens.q"];
     let lines = lines.map(|line| ["columns", "fen"].map(|f| format!("{line} --format {f}")));
     let lines: Vec<_> = lines.iter().flatten().map(String::as_str).collect();
     assert_snapshot!(samples().transcript(&lines));
@@ -74,16 +68,8 @@ fn svg() {
 
 #[test]
 fn a_symbol_stays_text_in_svg() {
-    let scratch = samples().file(
-        "odd.q",
-        "board 1\npiece imp \"<\" = king\nplace 1 imp\nfind",
-    );
-    assert!(
-        scratch
-            .line("odd.q --format svg")
-            .answer()
-            .contains(">&lt;</text>")
-    );
+    let scratch = samples().file("odd.q", "board 1\npiece imp \"<\" = king\nplace 1 imp\nfind");
+    assert!(scratch.line("odd.q --format svg").answer().contains(">&lt;</text>"));
 }
 
 #[test]

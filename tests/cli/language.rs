@@ -49,10 +49,7 @@ fn expressions_have_their_precedence_and_rounding() {
         ("two or 1 / zero", "1"),
         ("abs(-3) + min(4, 5) * max(1, 7, 2)", "31"),
         ("\"007\" + \"-2\"", "5"),
-        (
-            "(\"a\" == \"a\") + 2 * (\"a\" == \"A\") + 4 * (\"a\" != 0)",
-            "5",
-        ),
+        ("(\"a\" == \"a\") + 2 * (\"a\" == \"A\") + 4 * (\"a\" != 0)", "5"),
         ("\"#\" == \"#\" # a comment", "1"),
     ];
     for (expr, expected) in table {
@@ -63,10 +60,7 @@ fn expressions_have_their_precedence_and_rounding() {
 #[test]
 fn deep_and_long_expressions_do_not_overflow_the_stack() {
     let level = "(zero or two and not zero == zero + zero * -";
-    assert_eq!(
-        value(&format!("{}two{}", level.repeat(128), ")".repeat(128))),
-        "0"
-    );
+    assert_eq!(value(&format!("{}two{}", level.repeat(128), ")".repeat(128))), "0");
     assert_eq!(value(&format!("0{}", " + 1".repeat(100_000))), "100000");
     assert_eq!(value(&format!("{}two", "- ".repeat(100_001))), "-2");
     assert_eq!(value(&format!("{}two", "not ".repeat(100_000))), "1");
@@ -75,28 +69,13 @@ fn deep_and_long_expressions_do_not_overflow_the_stack() {
 #[test]
 fn statements_go_on_and_come_in_any_order() {
     assert_answers(&[
-        (
-            "let n =\n # four\n\n 2 +\n 2\nboard n x\n n\nplace n rooks",
-            "24",
-        ),
-        (
-            "board 2\nplace 1 rook where (row == 1 # top\n or\n col == 1)",
-            "3",
-        ),
-        (
-            "board 2\nplace 1 rook where row == 1 and\nnot\ncol == 1",
-            "1",
-        ),
+        ("let n =\n # four\n\n 2 +\n 2\nboard n x\n n\nplace n rooks", "24"),
+        ("board 2\nplace 1 rook where (row == 1 # top\n or\n col == 1)", "3"),
+        ("board 2\nplace 1 rook where row == 1 and\nnot\ncol == 1", "1"),
         ("board 2\nblock at a1,\n(\n1,1\n), A1\nplace 1 rook", "2"),
         ("board\n{\n..\n} cylinder\nplace 1 rook", "2"),
-        (
-            "maximize kings\nblock at a1\nplace any kings\nboard 1 x 3",
-            "1",
-        ),
-        (
-            "place 1 rook of each color\nignore attacks between colors\nboard 1x2\ncolors 2",
-            "2",
-        ),
+        ("maximize kings\nblock at a1\nplace any kings\nboard 1 x 3", "1"),
+        ("place 1 rook of each color\nignore attacks between colors\nboard 1x2\ncolors 2", "2"),
         ("data { 3 }\ninput n\nboard n\nplace n rooks", "6"),
         ("board 2 x 3\nlet k = min(rows, cols)\nplace k rooks", "6"),
     ]);
@@ -109,14 +88,8 @@ fn only_reserved_words_are_reserved() {
         ("let x = 2\nboard x\nplace x rooks", "2"),
         ("let torus = 3\nboard torus×torus torus\nplace 2 kings", "0"),
         ("let all = 1\nboard 2\nplace 1 rook\nfind all + 1", "2"),
-        (
-            "piece step = king\npiece ray = step + step(0, 2)\nboard 1 x 3\nplace 2 rays",
-            "0",
-        ),
-        (
-            "let columns = 2\nlet notes = 1\nlet d4 = 1\nboard notes x columns\nplace d4 rook",
-            "2",
-        ),
+        ("piece step = king\npiece ray = step + step(0, 2)\nboard 1 x 3\nplace 2 rays", "0"),
+        ("let columns = 2\nlet notes = 1\nlet d4 = 1\nboard notes x columns\nplace d4 rook", "2"),
         ("let आकार = 3\nLET Ñ = आकार\nboard ñ\nplace ñ ROOKS", "6"),
     ]);
 }
@@ -128,67 +101,31 @@ fn rules_mean_what_the_manual_says() {
         ("board { }\nplace 0 queens", "1"),
         ("board 1 x 3\nwall at b1\nblock at b1\nplace 2 rooks", "1"),
         ("board 1 x 3\nblock at b1\nplace 2 rooks", "0"),
-        (
-            "board 2\nblock where row == 1\nplace any stones\nrequire 1 stone per row",
-            "0",
-        ),
-        (
-            "board 2\nplace any stones\nrequire 1 stone per row where row > 5",
-            "16",
-        ),
-        (
-            "board 2\nplace any stones\nrequire 1 stone where row > 5",
-            "0",
-        ),
+        ("board 2\nblock where row == 1\nplace any stones\nrequire 1 stone per row", "0"),
+        ("board 2\nplace any stones\nrequire 1 stone per row where row > 5", "16"),
+        ("board 2\nplace any stones\nrequire 1 stone where row > 5", "0"),
         ("board 2\nplace any stones\nrequire 2 stones at a1, a1", "0"),
-        (
-            "board 2\nplace any stones\nrequire 1 stone per (row, col)",
-            "1",
-        ),
-        (
-            "board 2\nplace any stones\nrequire 1 stone per (row, row > 1 and col > 1)",
-            "2",
-        ),
-        (
-            "board 1 x 2\nblock at a1\nplace 1 stone\nmaximize 6 / (col - 1)",
-            "6",
-        ),
-        (
-            "board 2\ncolours a, b\nplace 1 a king\nfix king at a1\nmaximize 5 * b + row",
-            "2",
-        ),
+        ("board 2\nplace any stones\nrequire 1 stone per (row, col)", "1"),
+        ("board 2\nplace any stones\nrequire 1 stone per (row, row > 1 and col > 1)", "2"),
+        ("board 1 x 2\nblock at a1\nplace 1 stone\nmaximize 6 / (col - 1)", "6"),
+        ("board 2\ncolours a, b\nplace 1 a king\nfix king at a1\nmaximize 5 * b + row", "2"),
         ("piece rook = wazir\nboard 1 x 3\nplace 2 queens", "0"),
-        (
-            "piece king = king + dabbaba\nboard 1 x 3\nplace 2 kings",
-            "0",
-        ),
-        (
-            "input k\npiece p = ride(0, 1, k)\npiece q = p\nboard 1 x 4\nplace 2 q\ndata { 2 }",
-            "1",
-        ),
+        ("piece king = king + dabbaba\nboard 1 x 3\nplace 2 kings", "0"),
+        ("input k\npiece p = ride(0, 1, k)\npiece q = p\nboard 1 x 4\nplace 2 q\ndata { 2 }", "1"),
     ]);
 }
 
 #[test]
 fn a_parameter_replaces_its_expression() {
     let text = "let N = 1 / 0\nlet k = n - 1\nboard n\nplace k rooks";
-    assert_eq!(
-        answers(&Scratch::new().file("a.q", text), "a.q -D n=3"),
-        "18"
-    );
+    assert_eq!(answers(&Scratch::new().file("a.q", text), "a.q -D n=3"), "18");
 }
 
 #[test]
 fn a_used_file_loads_once_and_relative_to_its_user() {
     let scratch = Scratch::new()
-        .file(
-            "a.q",
-            "use \"lib/b.q\"\nuse \"lib/../lib/c.q\"\nboard 3\nplace 3 towers",
-        )
-        .file(
-            "lib/b.q",
-            "use \"c.q\"\nuse \"../a.q\"\nboard 9\npiece tower = keep",
-        )
+        .file("a.q", "use \"lib/b.q\"\nuse \"lib/../lib/c.q\"\nboard 3\nplace 3 towers")
+        .file("lib/b.q", "use \"c.q\"\nuse \"../a.q\"\nboard 9\npiece tower = keep")
         .file("lib/c.q", "piece keep = rook");
     assert_eq!(answers(&scratch, "a.q"), "6");
 }
@@ -199,10 +136,7 @@ fn read(items: &str, value: &str, data: impl AsRef<[u8]>) -> String {
     let text = format!(
         "input {items}\nboard 2 x 3\nplace 6 stones\nmaximize ({value}) * (3 * row + col - 3)"
     );
-    answers(
-        &Scratch::new().file("a.q", text).file("a.txt", data),
-        "a.q a.txt",
-    )
+    answers(&Scratch::new().file("a.q", text).file("a.txt", data), "a.q a.txt")
 }
 
 #[test]
@@ -215,34 +149,14 @@ fn every_input_item_reads_its_layouts() {
         ("n, g[2, 3] of \" ,\"", "g == \",\"", "1 \n,  \n  ,\n", "7"),
         ("g[2, 3] of \"'.\"", "g == \"'\"", "'.'\n...", "4"),
         ("g[2, 3] of labels", "g == \"a\"", "abb\n\nb bb a", "7"),
-        (
-            "g[2, 3] of labels",
-            "g == \"a b\"",
-            "\"a b\",c,c\nc,c,c",
-            "1",
-        ),
+        ("g[2, 3] of labels", "g == \"a b\"", "\"a b\",c,c\nc,c,c", "1"),
         ("g[] of labels", "g", "\n100\n002\n", "13"),
-        (
-            "repeat { g[] }",
-            "g",
-            "1 0 0\n0 0 2\n,,\n\n0 1 0\n0 0 0\n\n",
-            "13 2",
-        ),
+        ("repeat { g[] }", "g", "1 0 0\n0 0 2\n,,\n\n0 1 0\n0 0 0\n\n", "13 2"),
         ("k, g[k] cells", "g", "3\n1 1\n2 3\n1 1", "7"),
         ("g[1] cells from 0", "g", "1 0", "4"),
-        (
-            "repeat { n, stop if n < 0 }",
-            "n",
-            "1 2 -1 not read",
-            "21 42",
-        ),
+        ("repeat { n, stop if n < 0 }", "n", "1 2 -1 not read", "21 42"),
         ("repeat { n, stop if n < 0 }", "n", "1", "21"),
-        (
-            "g[2, 3], k, repeat k { n }",
-            "g * n",
-            "1 0 0\n0 0 2\n2\n1 3",
-            "13 39",
-        ),
+        ("g[2, 3], k, repeat k { n }", "g * n", "1 0 0\n0 0 2\n2\n1 3", "13 39"),
         ("k, repeat k { n }", "n", "0", ""),
     ];
     for (items, value, data, expected) in table {

@@ -24,17 +24,13 @@ fn another_thread_cancels_a_run() {
 #[test]
 fn a_visitor_that_breaks_leaves_a_bound() {
     let queens = case("board 8\nplace 8 queens");
-    let answer = queens
-        .visit(Goal::All, &Options::new(), |_| ControlFlow::Break(()))
-        .unwrap();
+    let answer = queens.visit(Goal::All, &Options::new(), |_| ControlFlow::Break(())).unwrap();
     assert_eq!((answer.count(), answer.at_least()), (None, 1u8.into()));
 }
 
 #[test]
 fn an_answer_says_why_there_is_no_solution() {
-    let answer = case("board 3\nplace 4 rooks")
-        .count(&Options::new())
-        .unwrap();
+    let answer = case("board 3\nplace 4 rooks").count(&Options::new()).unwrap();
     assert_eq!(answer.count(), Some(0u8.into()));
     assert!(answer.why_impossible().unwrap().contains("4 rooks"));
 }
@@ -45,15 +41,10 @@ fn a_solution_names_its_pieces() {
         "board 1 x 2\ncolours red, blue\nplace 0 red kings\nplace 1 blue king\nminimize 5 - col";
     let answer = case(text).optimise(&Options::new()).unwrap();
     let best = answer.best().unwrap();
-    let [king] = best.pieces()[..] else {
-        panic!("{best:?}")
-    };
+    let [king] = best.pieces()[..] else { panic!("{best:?}") };
     assert_eq!((king.row, king.col, king.piece), (1, 2, "king"));
     assert_eq!((king.colour, king.colour_name), (Some(2), Some("blue")));
-    assert_eq!(
-        (best.value(), answer.bound(), answer.count()),
-        (Some(3), Some(3), None)
-    );
+    assert_eq!((best.value(), answer.bound(), answer.count()), (Some(3), Some(3), None));
 }
 
 #[test]
@@ -66,21 +57,10 @@ fn mistakes_are_typed_errors() {
         queens.solve(Goal::Find(0), &options).unwrap_err(),
         queens.solve_shard(Goal::Count, 0, 4, &options).unwrap_err(),
         queens.solve_shard(Goal::All, 1, 4, &options).unwrap_err(),
-        Model::open(samples().path("sizes.q"))
-            .unwrap()
-            .case()
-            .unwrap_err(),
+        Model::open(samples().path("sizes.q")).unwrap().case().unwrap_err(),
     ];
-    usage
-        .iter()
-        .for_each(|error| assert_eq!(error.kind(), ErrorKind::Usage, "{error}"));
-    assert_eq!(
-        model
-            .data(Source::from_text("data", "4"))
-            .unwrap_err()
-            .kind(),
-        ErrorKind::Data
-    );
+    usage.iter().for_each(|error| assert_eq!(error.kind(), ErrorKind::Usage, "{error}"));
+    assert_eq!(model.data(Source::from_text("data", "4")).unwrap_err().kind(), ErrorKind::Data);
     assert_eq!(ShardResult::merge(&[]).unwrap_err().kind(), ErrorKind::Data);
 }
 

@@ -16,9 +16,7 @@ use crate::support::{BINARY, ROOT, Scratch};
 /// Each block's info string and text.
 fn blocks(page: &str) -> Vec<(&str, &str)> {
     let fenced = page.split("\n```").skip(1).step_by(2);
-    fenced
-        .map(|block| block.split_once('\n').unwrap_or((block, "")))
-        .collect()
+    fenced.map(|block| block.split_once('\n').unwrap_or((block, ""))).collect()
 }
 
 fn matches(text: &str, pattern: &str) -> bool {
@@ -26,9 +24,7 @@ fn matches(text: &str, pattern: &str) -> bool {
         return text == pattern;
     };
     let skips = |text: &str| {
-        (0..=text.len())
-            .filter_map(|skip| text.get(skip..))
-            .any(|text| matches(text, rest))
+        (0..=text.len()).filter_map(|skip| text.get(skip..)).any(|text| matches(text, rest))
     };
     text.strip_prefix(start).is_some_and(skips)
 }
@@ -37,13 +33,8 @@ fn shell(scratch: &Scratch, line: &str) -> String {
     let folder = Path::new(BINARY).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
-    shell
-        .args(["-c", &format!("exec 2>&1\n{line}")])
-        .env("PATH", path);
-    let output = shell
-        .current_dir(scratch.path(""))
-        .stdin(Stdio::null())
-        .output();
+    shell.args(["-c", &format!("exec 2>&1\n{line}")]).env("PATH", path);
+    let output = shell.current_dir(scratch.path("")).stdin(Stdio::null()).output();
     String::from_utf8(output.unwrap().stdout).unwrap()
 }
 
@@ -79,11 +70,7 @@ fn check(page: &Path) -> (usize, Vec<String>) {
             for example in format!("\n{text}").split("\n$ ").skip(1) {
                 let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
                 let printed = shell(&scratch, line);
-                judge(
-                    matches(printed.trim_end(), expected.trim_end()),
-                    example,
-                    printed,
-                );
+                judge(matches(printed.trim_end(), expected.trim_end()), example, printed);
             }
         }
     }
@@ -93,20 +80,11 @@ fn check(page: &Path) -> (usize, Vec<String>) {
 #[test]
 fn every_example_in_the_manual_is_true() {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-    let pages = docs
-        .map(|entry| entry.unwrap().path())
-        .chain([Path::new(ROOT).join("README.md")]);
+    let pages = docs.map(|entry| entry.unwrap().path()).chain([Path::new(ROOT).join("README.md")]);
     let pages = pages.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
     let (ran, faults): (Vec<_>, Vec<_>) = pages.map(|page| check(&page)).unzip();
-    assert!(
-        ran.iter().sum::<usize>() >= 20,
-        "too few examples were found"
-    );
-    assert!(
-        faults.concat().is_empty(),
-        "{}",
-        faults.concat().join("\n\n")
-    );
+    assert!(ran.iter().sum::<usize>() >= 20, "too few examples were found");
+    assert!(faults.concat().is_empty(), "{}", faults.concat().join("\n\n"));
 }
 
 #[test]

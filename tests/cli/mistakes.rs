@@ -291,14 +291,7 @@ fn used_files() {
     for depth in 0..=101 {
         scratch.write(&format!("{depth}.q"), format!("use \"{}.q\"", depth + 1));
     }
-    let files = [
-        "missing.q",
-        "folder.q",
-        "value.q",
-        "unknown.q",
-        "late.q",
-        "0.q",
-    ];
+    let files = ["missing.q", "folder.q", "value.q", "unknown.q", "late.q", "0.q"];
     assert_snapshot!(files.map(|file| refusal(&scratch, file)).concat());
 }
 
@@ -353,9 +346,7 @@ fn data() {
 #[test]
 fn past_the_limits() {
     let pieces = "piece many = ".to_owned()
-        + &(1..100)
-            .map(|it| format!("leap({it}, 100) + "))
-            .collect::<String>()
+        + &(1..100).map(|it| format!("leap({it}, 100) + ")).collect::<String>()
         + "nothing\npiece more = many"
         + &" + many".repeat(6000);
     let problems = [
@@ -365,10 +356,7 @@ fn past_the_limits() {
         "board 1\ncolours 4097\nplace 1 rook of each colour".to_owned(),
         "board 1\ncolours 4096\nplace 1 rook of each colour\nplace 1 king of each colour"
             .to_owned(),
-        format!(
-            "board 1000\nplace 1 rook\nrequire 1 rook per row{}",
-            ", col".repeat(70)
-        ),
+        format!("board 1000\nplace 1 rook\nrequire 1 rook per row{}", ", col".repeat(70)),
         format!("let n = {}1{}", "(".repeat(129), ")".repeat(129)),
         format!("use \"{}\"", "a".repeat(17 << 20)),
         pieces,
@@ -414,10 +402,7 @@ fn warnings_and_parameters() {
         .file("wall.q", "board { .# }\nplace 1 rook\nfix rook at b1")
         .file("place.q", "board 1 x 2\nplace 1 rook at a1\nfix rook at b1")
         .file("dropped.dlx", "a | b c\na\nb\nc")
-        .file(
-            "read.q",
-            "let side = 2\ninput n\nboard side\nplace n rooks\ndata { 1 }",
-        );
+        .file("read.q", "let side = 2\ninput n\nboard side\nplace n rooks\ndata { 1 }");
     assert_snapshot!(scratch.transcript(&[
         "blocked.q",
         "wall.q",

@@ -4,15 +4,9 @@ use crate::support::Scratch;
 
 const FILES: [(&str, &str); 14] = [
     ("queens.q", "let n = 8\nboard n x n\nplace n queens\n"),
-    (
-        "rooks.q",
-        "let r = 2\nlet c = 2\nboard r x c\nplace 2 rooks\n",
-    ),
+    ("rooks.q", "let r = 2\nlet c = 2\nboard r x c\nplace 2 rooks\n"),
     ("kings.q", "let n = 6\nboard n\nplace any kings\n"),
-    (
-        "sizes.q",
-        "input repeat { n }\nboard n\nplace n queens\ndata { 4 6 }\n",
-    ),
+    ("sizes.q", "input repeat { n }\nboard n\nplace n queens\ndata { 4 6 }\n"),
     ("bare.q", "input n\nboard n\nplace n queens\n"),
     (
         "two.q",
@@ -23,10 +17,7 @@ const FILES: [(&str, &str); 14] = [
         "heavy.q",
         "let n = 5\nboard n\nplace n queens\nmaximize (row * row * 7 + col * 5) * (col + row) % 31 - 4\n",
     ),
-    (
-        "guards.q",
-        "let n = 4\nboard n\nplace any queens\nignore attacks\ncover\nminimize pieces\n",
-    ),
+    ("guards.q", "let n = 4\nboard n\nplace any queens\nignore attacks\ncover\nminimize pieces\n"),
     (
         "yard.q",
         "board {\n..#.\nx...\n..x.\n}\npiece guard = king\nplace 2 rooks\nplace 1 guard\n\

@@ -6,9 +6,7 @@ use crate::samples::samples;
 use crate::support::{Scratch, fixture, reseal};
 
 fn shard(scratch: &Scratch, problem: &str, index: u32, of: u32) -> String {
-    scratch
-        .line(&format!("{problem} --shard {index}/{of}"))
-        .answer()
+    scratch.line(&format!("{problem} --shard {index}/{of}")).answer()
 }
 
 #[test]
@@ -43,11 +41,7 @@ fn merged_shards_equal_the_single_run() {
             let shards: String = (1..=of).rev().map(on_any_machine).collect();
             let merge = ["merge", "-", "-q"];
             let merge = &merge[..2 + usize::from(problem.ends_with("-q"))];
-            assert_eq!(
-                scratch.pipe(merge, &shards).answer(),
-                single,
-                "{problem} in {of}"
-            );
+            assert_eq!(scratch.pipe(merge, &shards).answer(), single, "{problem} in {of}");
         }
     }
 }
@@ -56,18 +50,12 @@ fn merged_shards_equal_the_single_run() {
 fn a_merged_optimum_has_the_single_runs_board() {
     let scratch = samples();
     for problem in ["heavy.q -D n=9", "guards.q -D n=5"] {
-        let shards: String = (1..=5)
-            .map(|index| shard(&scratch, problem, index, 5))
-            .collect();
+        let shards: String = (1..=5).map(|index| shard(&scratch, problem, index, 5)).collect();
         for format in ["text", "json", "svg"] {
-            let merged = scratch
-                .pipe(&["merge", "-", "--format", format], &shards)
-                .answer();
+            let merged = scratch.pipe(&["merge", "-", "--format", format], &shards).answer();
             assert_eq!(
                 merged,
-                scratch
-                    .line(&format!("{problem} --format {format}"))
-                    .answer(),
+                scratch.line(&format!("{problem} --format {format}")).answer(),
                 "{problem}"
             );
         }
@@ -77,10 +65,7 @@ fn a_merged_optimum_has_the_single_runs_board() {
 #[test]
 fn merge_refuses_what_does_not_add_up() {
     let scratch = samples();
-    let (one, two) = (
-        shard(&scratch, "queens.q", 1, 2),
-        shard(&scratch, "queens.q", 2, 2),
-    );
+    let (one, two) = (shard(&scratch, "queens.q", 1, 2), shard(&scratch, "queens.q", 2, 2));
     let altered = two.replacen(r#""sum":""#, r#""sum":"1"#, 1);
     let files = [
         ("1", one.clone()),
@@ -89,24 +74,16 @@ fn merge_refuses_what_does_not_add_up() {
         ("3-of-40", shard(&scratch, "queens.q", 3, 40)),
         ("foreign", shard(&scratch, "queens.q -D n=7", 2, 2)),
         ("distinct", shard(&scratch, "queens.q --distinct", 2, 2)),
-        (
-            "stopped",
-            scratch.line("queens.q --shard 2/2 --time-limit 0").stdout,
-        ),
+        ("stopped", scratch.line("queens.q --shard 2/2 --time-limit 0").stdout),
         ("cut-short", two[..two.len() / 2].to_owned()),
         ("contradicting", reseal(&altered)),
         ("other-cut", reseal(&shard_with_cut(&two, 12345))),
-        (
-            "no-divisor",
-            reseal(&two.replace(r#""divisor":1"#, r#""divisor":0"#)),
-        ),
+        ("no-divisor", reseal(&two.replace(r#""divisor":1"#, r#""divisor":0"#))),
         ("future", two.replace(r#""version":1"#, r#""version":2"#)),
         ("both", one + &altered),
         ("empty", String::new()),
     ];
-    files
-        .iter()
-        .for_each(|(name, text)| scratch.write(name, text));
+    files.iter().for_each(|(name, text)| scratch.write(name, text));
     assert_snapshot!(scratch.transcript(&[
         "merge 2 1 2-again",
         "merge 1 stopped 2",
@@ -132,10 +109,7 @@ fn merge_refuses_what_does_not_add_up() {
 
 fn shard_with_cut(text: &str, cut: u64) -> String {
     let (before, rest) = text.split_once(r#""cut":"#).unwrap();
-    format!(
-        r#"{before}"cut":{cut}{}"#,
-        rest.trim_start_matches(|c: char| c.is_ascii_digit())
-    )
+    format!(r#"{before}"cut":{cut}{}"#, rest.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
 #[test]

@@ -32,22 +32,13 @@ fn a_run_that_learnt_nothing_says_so() {
 #[test]
 fn every_strategy_stops_with_a_bound() {
     let scratch = samples();
-    for (strategy, n) in [
-        ("auto", 26),
-        ("links", 26),
-        ("bits", 26),
-        ("sweep", 26),
-        ("brute", 11),
-    ] {
+    for (strategy, n) in [("auto", 26), ("links", 26), ("bits", 26), ("sweep", 26), ("brute", 11)] {
         let run = scratch.line(&format!(
             "queens.q -D n={n} --no-symmetry --strategy {strategy} --time-limit 0.2"
         ));
         assert_eq!(run.status, 3, "{strategy}: {run}");
         let bound = run.stdout.trim_end().strip_prefix("at least ");
-        assert!(
-            bound.is_some_and(|bound| bound.parse::<u64>().is_ok()),
-            "{strategy}: {run}"
-        );
+        assert!(bound.is_some_and(|bound| bound.parse::<u64>().is_ok()), "{strategy}: {run}");
     }
 }
 
@@ -56,15 +47,9 @@ fn a_stopped_listing_ends_with_how_far_it_got() {
     let scratch = samples();
     let run = scratch.line("queens.q -D n=18 --all --format columns --time-limit 0.3");
     let lines: Vec<_> = run.stdout.lines().collect();
-    assert_eq!(
-        lines.last().unwrap(),
-        &format!("at least {}", lines.len() - 1)
-    );
+    assert_eq!(lines.last().unwrap(), &format!("at least {}", lines.len() - 1));
     let json = scratch.line("queens.q -D n=18 --all --format json --time-limit 0.2");
-    assert_eq!(
-        serde_json::from_str::<Value>(&json.stdout).unwrap()["status"],
-        "stopped"
-    );
+    assert_eq!(serde_json::from_str::<Value>(&json.stdout).unwrap()["status"], "stopped");
     assert_eq!((run.status, json.status), (3, 3));
 }
 
@@ -79,33 +64,16 @@ fn a_stopped_optimisation_gives_its_best_as_unproved() {
         let run = runs.find(|run| run.stdout.contains(['Q', 'q'])).unwrap();
         assert_eq!(run.status, 3);
         scratch.write("best", &run.stdout);
-        let verdict = scratch
-            .line(&format!("verify {problem} --solution best"))
-            .answer();
-        (
-            run.stdout,
-            verdict
-                .trim_end()
-                .rsplit(' ')
-                .next()
-                .unwrap()
-                .parse::<i64>()
-                .unwrap(),
-        )
+        let verdict = scratch.line(&format!("verify {problem} --solution best")).answer();
+        (run.stdout, verdict.trim_end().rsplit(' ').next().unwrap().parse::<i64>().unwrap())
     };
     let (text, value) = with_a_solution("text");
     let headline = text.lines().next().unwrap();
-    assert!(
-        headline.starts_with(&format!("at most {value} and at least ")),
-        "{headline}"
-    );
+    assert!(headline.starts_with(&format!("at most {value} and at least ")), "{headline}");
     assert!(headline.ends_with("not proved optimal"), "{headline}");
     let (json, value) = with_a_solution("json");
     let json: Value = serde_json::from_str(&json).unwrap();
-    assert_eq!(
-        (&json["status"], &json["proved_optimal"]),
-        (&"stopped".into(), &false.into())
-    );
+    assert_eq!((&json["status"], &json["proved_optimal"]), (&"stopped".into(), &false.into()));
     assert!(json["bound"].as_i64().unwrap() < value, "{json}");
 }
 
@@ -121,10 +89,7 @@ fn a_signal_stops_a_count() {
         let run = signal(child, kind);
         output.read_to_string(&mut text).unwrap();
         assert_eq!(run.status, 130, "{run}");
-        assert!(
-            text.starts_with("2\nat least ") && text.lines().count() == 2,
-            "{text}"
-        );
+        assert!(text.starts_with("2\nat least ") && text.lines().count() == 2, "{text}");
     }
 }
 
@@ -132,11 +97,7 @@ fn a_signal_stops_a_count() {
 fn waiting_for_input_can_be_stopped() {
     let scratch = samples();
     let waiting = |arguments: &[&str]| {
-        let mut child = scratch
-            .command(arguments)
-            .stdin(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = scratch.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
         let input = child.stdin.take().unwrap();
         (child, input)
     };
@@ -154,10 +115,7 @@ fn waiting_for_input_can_be_stopped() {
 #[test]
 fn a_reader_that_has_stalled_does_not_hold_up_a_signal() {
     let scratch = samples();
-    let mut child = scratch
-        .command(&["kings.q", "-D", "n=12", "--all"])
-        .spawn()
-        .unwrap();
+    let mut child = scratch.command(&["kings.q", "-D", "n=12", "--all"]).spawn().unwrap();
     let mut stalled = child.stdout.take().unwrap();
     stalled.read_exact(&mut [0]).unwrap();
     assert_eq!(signal(child, Signal::TERM).status, 130);

@@ -56,10 +56,7 @@ impl fmt::Display for Run {
 pub fn command(folder: impl AsRef<Path>, arguments: &[&str]) -> Command {
     let mut command = Command::new(BINARY);
     command.current_dir(folder).args(arguments);
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
@@ -106,11 +103,7 @@ impl Scratch {
 
     /// Runs with `input` in a pipe.
     pub fn pipe(&self, arguments: &[&str], input: &str) -> Run {
-        let mut child = self
-            .command(arguments)
-            .stdin(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
         // A run that ignores its input may have ended already.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
@@ -131,16 +124,8 @@ pub fn fixture(name: &str) -> String {
 /// An edited checkpoint or shard result with its checksum made right, as the manual defines it.
 pub fn reseal(text: &str) -> String {
     let (head, rest) = text.split_once(r#""checksum":""#).unwrap();
-    let body = rest
-        .split_once(r#""body":"#)
-        .unwrap()
-        .1
-        .trim_end()
-        .strip_suffix('}')
-        .unwrap();
-    let checksum: String = Sha256::digest(body)[..16]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let body = rest.split_once(r#""body":"#).unwrap().1.trim_end().strip_suffix('}').unwrap();
+    let checksum: String =
+        Sha256::digest(body)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
     format!("{head}\"checksum\":\"{checksum}\",\"body\":{body}}}\n")
 }

@@ -20,13 +20,8 @@ fn start(scratch: &Scratch, line: &str, no_color: &str) -> (Child, File) {
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
     let terminal = rustix::fs::open(name, flags, Mode::empty()).unwrap();
     let mut command = scratch.command(&line.split(' ').collect::<Vec<_>>());
-    command
-        .env_clear()
-        .env("TERM", "xterm-256color")
-        .env("NO_COLOR", no_color);
-    command
-        .stdout(terminal.try_clone().unwrap())
-        .stderr(terminal);
+    command.env_clear().env("TERM", "xterm-256color").env("NO_COLOR", no_color);
+    command.stdout(terminal.try_clone().unwrap()).stderr(terminal);
     (command.spawn().unwrap(), screen.into())
 }
 

@@ -22,10 +22,7 @@ fn completions_and_man_pages_know_the_flags() {
     let scratch = Scratch::new();
     for shell in ["bash", "zsh", "fish"] {
         let script = scratch.run(&["completions", shell]).answer();
-        assert!(
-            script.contains("time-limit") && script.contains("verify"),
-            "{shell}"
-        );
+        assert!(script.contains("time-limit") && script.contains("verify"), "{shell}");
     }
     assert!(scratch.line("man").answer().contains(r"\-\-checkpoint"));
     scratch.line("man --into man1").answer();
@@ -49,10 +46,7 @@ fn pieces() {
 fn understanding(run: Run) -> String {
     let text = run.answer();
     let (understood, plan) = text.split_once("\nPlan\n").unwrap();
-    assert!(
-        plan.contains("no solution") || plan.contains("Estimated work\n  about "),
-        "{plan}"
-    );
+    assert!(plan.contains("no solution") || plan.contains("Estimated work\n  about "), "{plan}");
     understood.to_owned()
 }
 
@@ -82,17 +76,8 @@ fn explain() {
 fn compare() {
     let run = samples().line("compare queens.q -D n=6 --time-limit 1h");
     let steps = |strategy| -> u64 {
-        let row = run
-            .stdout
-            .lines()
-            .find(|row| row.starts_with(strategy))
-            .unwrap();
-        row.split_whitespace()
-            .nth(2)
-            .unwrap()
-            .replace(',', "")
-            .parse()
-            .unwrap()
+        let row = run.stdout.lines().find(|row| row.starts_with(strategy)).unwrap();
+        row.split_whitespace().nth(2).unwrap().replace(',', "").parse().unwrap()
     };
     assert!(steps("brute") > 10 * steps("links"), "{run}");
     insta::with_settings!({ filters => [(r" +[\d,]+ +[\d.]+ m?s\n", "  STEPS TIME\n"), (" +steps +time", "  steps time")] }, {
@@ -111,10 +96,7 @@ fn compare_leaves_out_what_does_not_apply_and_says_if_none_finished() {
 #[test]
 fn verify_accepts_what_qsolve_prints() {
     let scratch = samples()
-        .file(
-            "many.q",
-            "input repeat { n }\nboard n\nplace any kings\nmaximize row\n",
-        )
+        .file("many.q", "input repeat { n }\nboard n\nplace any kings\nmaximize row\n")
         .file("line.q", "board 1 x 3\nplace 1 rook\nmaximize col\n");
     let all = ["text", "columns", "json"];
     let problems = [
@@ -132,15 +114,9 @@ fn verify_accepts_what_qsolve_prints() {
     ];
     for (problem, goal, formats, count) in problems {
         for format in formats {
-            scratch.write(
-                "s",
-                scratch
-                    .line(&format!("{problem} {goal} --format {format}"))
-                    .answer(),
-            );
-            let verdicts = scratch
-                .line(&format!("verify {problem} --solution s"))
-                .answer();
+            scratch
+                .write("s", scratch.line(&format!("{problem} {goal} --format {format}")).answer());
+            let verdicts = scratch.line(&format!("verify {problem} --solution s")).answer();
             let valid = verdicts.lines().filter(|line| line.starts_with("valid"));
             assert_eq!(valid.count(), count, "{problem} as {format}");
         }
@@ -204,16 +180,9 @@ fn export() {
 fn assert_knuth_would_read(text: &str) {
     let mut lines = text.lines().filter(|line| !line.starts_with('|'));
     let items = lines.next().unwrap().split(' ');
-    assert!(
-        items
-            .map(|item| item.rsplit('|').next().unwrap())
-            .all(|name| name.len() <= 8)
-    );
+    assert!(items.map(|item| item.rsplit('|').next().unwrap()).all(|name| name.len() <= 8));
     for word in lines.flat_map(|line| line.split(' ')) {
-        assert!(
-            word.split_once(':').is_none_or(|(_, tint)| tint.len() == 1),
-            "{word}"
-        );
+        assert!(word.split_once(':').is_none_or(|(_, tint)| tint.len() == 1), "{word}");
         assert!(!word.starts_with("|-"), "{word}");
     }
 }
@@ -251,19 +220,10 @@ fn an_exported_matrix_has_the_same_solutions() {
             "{problem}"
         );
         if let Some((_, rest)) = text.split_once("the maximum is ") {
-            let number = |text: &str| {
-                text.split_whitespace()
-                    .next()
-                    .unwrap()
-                    .parse::<i64>()
-                    .unwrap()
-            };
+            let number =
+                |text: &str| text.split_whitespace().next().unwrap().parse::<i64>().unwrap();
             let optimum = |problem| number(&scratch.line(&format!("{problem} -q")).answer());
-            assert_eq!(
-                number(rest) - optimum("out.dlx"),
-                optimum(problem),
-                "{problem}"
-            );
+            assert_eq!(number(rest) - optimum("out.dlx"), optimum(problem), "{problem}");
         }
     }
 }

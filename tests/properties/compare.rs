@@ -11,13 +11,8 @@ use qsolve::{Answer, BigUint, Case, ErrorKind, Goal, Options, ShardResult, Solut
 
 use crate::choices::Choices;
 
-pub const STRATEGIES: [Strategy; 5] = [
-    Strategy::Auto,
-    Strategy::Links,
-    Strategy::Bits,
-    Strategy::Sweep,
-    Strategy::Brute,
-];
+pub const STRATEGIES: [Strategy; 5] =
+    [Strategy::Auto, Strategy::Links, Strategy::Bits, Strategy::Sweep, Strategy::Brute];
 /// Longer lists are only counted.
 const LONGEST_LISTING: usize = 1500;
 /// When a run that may not suit a problem is given up. Its partial answer must still be true.

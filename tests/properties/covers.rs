@@ -44,11 +44,7 @@ impl Cover {
                 cost: (!costs.is_empty()).then(|| choices.pick(costs)),
             });
         }
-        Self {
-            bounds,
-            secondaries,
-            options,
-        }
+        Self { bounds, secondaries, options }
     }
 
     fn is_solution(&self, chosen: &[usize]) -> bool {

@@ -20,16 +20,8 @@ const SEARCHABLE: [(&str, &str, u64); 18] = [
     ("A006506", "board 4; place any wazirs", 1234),
     ("A000166", "board 7; place 7 rooks where row != col", 1854),
     ("A002464", "board 7; piece p = rook + king; place 7 p", 646),
-    (
-        "A099152",
-        "board 7; piece p = rook + ray(1, 1); place 7 p",
-        405,
-    ),
-    (
-        "A001499",
-        "board 5; place any stones; require 2 stones per row, col",
-        2040,
-    ),
+    ("A099152", "board 7; piece p = rook + ray(1, 1); place 7 p", 405),
+    ("A001499", "board 5; place any stones; require 2 stones per row, col", 2040),
     (
         "A002860",
         "board 4; colours 4; place 4 rooks of each colour; ignore attacks between colours",
@@ -118,8 +110,5 @@ fn a_colour_that_is_joined_to_others_still_attacks_itself() {
     let rooks = "board 7; colours 3; place 2 rooks of each colour";
     // Six rows, six columns, a permutation, and 6! / 2^3 ways to colour it.
     let expected = 7 * 7 * 720 * 90u32;
-    assert_eq!(
-        count(rooks, &Options::new()).unwrap(),
-        Some(expected.into())
-    );
+    assert_eq!(count(rooks, &Options::new()).unwrap(), Some(expected.into()));
 }

@@ -39,9 +39,8 @@ fn for_random(cases: u32, test: impl Fn(&[u8], Choices, &Runs) -> Outcome) -> Ru
     });
     let runs = Runs::default();
     let bytes = |count| prop::collection::vec(any::<u8>(), count);
-    let result = runner.run(&(bytes(200), bytes(64)), |(problem, ways)| {
-        test(&problem, Choices(&ways), &runs)
-    });
+    let result = runner
+        .run(&(bytes(200), bytes(64)), |(problem, ways)| test(&problem, Choices(&ways), &runs));
     match result {
         Ok(()) => runs,
         Err(proptest::test_runner::TestError::Fail(reason, _)) => panic!("{reason}"),

@@ -101,9 +101,8 @@ impl Board {
     /// How many classes these positions fall into under the board's symmetries.
     pub fn classes(&self, positions: &[Position]) -> usize {
         let keeps = |turn, cell| self.terrain(self.turn(turn, cell)) == self.terrain(cell);
-        let symmetries: Vec<_> = (self.turns())
-            .filter(|&turn| self.cells().all(|cell| keeps(turn, cell)))
-            .collect();
+        let symmetries: Vec<_> =
+            (self.turns()).filter(|&turn| self.cells().all(|cell| keeps(turn, cell))).collect();
         let least_image = |position: &Position| {
             let image = |&turn: &usize| -> BTreeSet<Placement> {
                 let moved = |&(cell, kind): &Placement| (self.turn(turn, cell), kind);

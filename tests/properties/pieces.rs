@@ -38,10 +38,7 @@ const DIRECTED: [(&str, &[Ray]); 6] = [
     ("betza \"fR\"", &[(-1, 0, FAR)]),
     ("betza \"mWsR2\"", &[(0, -1, 2), (0, 1, 2)]),
     ("betza \"ffNblB\"", &[(-2, -1, 1), (-2, 1, 1), (1, -1, FAR)]),
-    (
-        "betza \"vDbsN\"",
-        &[(-2, 0, 1), (2, 0, 1), (1, -2, 1), (1, 2, 1)],
-    ),
+    ("betza \"vDbsN\"", &[(-2, 0, 1), (2, 0, 1), (1, -2, 1), (1, 2, 1)]),
 ];
 
 fn in_all_directions((a, b, range): Ray) -> impl Iterator<Item = Ray> {
@@ -74,10 +71,7 @@ fn term(choices: &mut Choices) -> Moves {
         0 | 1 => built_in(choices),
         2 => {
             let (text, rays) = choices.pick(&DIRECTED);
-            Moves {
-                text: text.to_owned(),
-                rays: rays.to_vec(),
-            }
+            Moves { text: text.to_owned(), rays: rays.to_vec() }
         }
         3..=5 => {
             let (a, b) = choices.pick(&[(0, 1), (1, 1), (0, 2), (1, 2), (2, 2), (3, 1), (5, 7)]);

@@ -27,22 +27,18 @@ type Formula = (&'static str, fn(Cell, Cell) -> i64);
 
 /// Functions of a cell and the board's size. The first two are symmetric.
 const FORMULAS: [Formula; 8] = [
-    (
-        "(abs(2 * row - rows - 1) + abs(2 * col - cols - 1))",
-        |(r, c), (m, n)| (2 * r - m - 1).abs() + (2 * c - n - 1).abs(),
-    ),
-    (
-        "min(min(row, col), min(rows - row, cols - col) + 1)",
-        |(r, c), (m, n)| r.min(c).min((m - r).min(n - c) + 1),
-    ),
+    ("(abs(2 * row - rows - 1) + abs(2 * col - cols - 1))", |(r, c), (m, n)| {
+        (2 * r - m - 1).abs() + (2 * c - n - 1).abs()
+    }),
+    ("min(min(row, col), min(rows - row, cols - col) + 1)", |(r, c), (m, n)| {
+        r.min(c).min((m - r).min(n - c) + 1)
+    }),
     ("row", |(r, _), _| r),
     ("col", |(_, c), _| c),
     ("((row + col) % 2)", |(r, c), _| (r + c) % 2),
     ("((row - col) % 3)", |(r, c), _| (r - c).rem_euclid(3)),
     ("((col - 2) / 2)", |(_, c), _| (c - 2).div_euclid(2)),
-    ("abs(row < 2 or not col != 2)", |(r, c), _| {
-        (r < 2 || c == 2).into()
-    }),
+    ("abs(row < 2 or not col != 2)", |(r, c), _| (r < 2 || c == 2).into()),
 ];
 
 impl Script<'_> {
@@ -82,9 +78,7 @@ impl Script<'_> {
             field.insert(cell, known.unwrap_or_else(|| self.choices.pick(values)));
         }
         let words: Vec<_> = field.values().map(i64::to_string).collect();
-        let rows: Vec<_> = (words.chunks(board.cols as usize))
-            .map(|row| row.join(" "))
-            .collect();
+        let rows: Vec<_> = (words.chunks(board.cols as usize)).map(|row| row.join(" ")).collect();
         let (name, rows) = (format!("g{}", self.lines.len()), rows.join("\n"));
         if self.lines.iter().any(|line| line.starts_with("input")) || self.choices.percent(70) {
             self.lines.push(format!("grid {name} {{\n{rows}\n}}"));
@@ -105,10 +99,7 @@ impl Script<'_> {
         }
         let mut cells = vec![self.choices.pick(&all)];
         if self.symmetric {
-            cells = board
-                .turns()
-                .map(|turn| board.turn(turn, cells[0]))
-                .collect();
+            cells = board.turns().map(|turn| board.turn(turn, cells[0])).collect();
         } else if self.choices.percent(40) {
             cells.push(self.choices.pick(&all));
         }
@@ -143,10 +134,7 @@ impl Script<'_> {
         if self.choices.percent(exact) {
             return (number.to_string(), number..=number);
         }
-        let (least, most) = (
-            self.choices.below(number + 1),
-            number + self.choices.below(2),
-        );
+        let (least, most) = (self.choices.below(number + 1), number + self.choices.below(2));
         match self.choices.below(5) {
             0 | 1 => ("any".to_owned(), 0..=usize::MAX),
             2 => (format!("at most {most}"), 0..=most),
@@ -158,9 +146,7 @@ impl Script<'_> {
     /// The name of a kind's colour and a space, or nothing.
     pub fn colour_of(&self, kind: usize) -> String {
         let colour = self.model.kinds[kind].colour.filter(|_| self.names_colours);
-        colour.map_or(String::new(), |colour| {
-            format!("{} ", COLOUR_NAMES[colour - 1])
-        })
+        colour.map_or(String::new(), |colour| format!("{} ", COLOUR_NAMES[colour - 1]))
     }
 
     /// A group and its kinds.

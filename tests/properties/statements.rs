@@ -44,15 +44,7 @@ pub fn sparse(bytes: &[u8]) -> Script<'_> {
     let types = 1 + script.choices.below(types);
     for _ in 0..types {
         let moves = pieces::fairy(&mut script.choices);
-        script.place(
-            moves,
-            if types * script.colours.max(1) > 1 {
-                1
-            } else {
-                2
-            },
-            100,
-        );
+        script.place(moves, if types * script.colours.max(1) > 1 { 1 } else { 2 }, 100);
     }
     if script.colours > 1 && script.choices.percent(50) {
         script.ignore();
@@ -223,8 +215,7 @@ impl<'a> Script<'a> {
         }
         for _ in 0..self.choices.repeats(if several { 25 } else { 2 }, 2) {
             let ((left, a), (right, b)) = (self.group(), self.group());
-            self.lines
-                .push(format!("require as many {left} as {right}"));
+            self.lines.push(format!("require as many {left} as {right}"));
             self.model.balances.push([a, b]);
         }
         if self.choices.percent(18) {

@@ -85,12 +85,8 @@ impl Kernel {
     /// Counts, or with `most_listed` lists. False if that passes a limit.
     #[inline(always)]
     pub fn run(&mut self, cpu: Cpu, most_steps: u64, most_listed: Option<usize>) -> bool {
-        (
-            self.most_steps,
-            self.most_listed,
-            self.steps,
-            self.solutions,
-        ) = (most_steps, most_listed, 0, 0);
+        (self.most_steps, self.most_listed, self.steps, self.solutions) =
+            (most_steps, most_listed, 0, 0);
         self.listed.clear();
         self.choose_order();
         self.prepare_levels();
@@ -133,16 +129,10 @@ impl Kernel {
         let lanes = self.lanes;
         self.lengths.clear();
         self.lengths.resize(lanes + 1, 0);
-        self.levels
-            .resize_with(self.levels.len().max(lanes + 1), Vec::new);
-        self.tables
-            .resize_with(self.tables.len().max(lanes), Vec::new);
+        self.levels.resize_with(self.levels.len().max(lanes + 1), Vec::new);
+        self.tables.resize_with(self.tables.len().max(lanes), Vec::new);
         for level in 0..=lanes {
-            let columns = if self.most_listed.is_some() {
-                lanes
-            } else {
-                lanes - level
-            };
+            let columns = if self.most_listed.is_some() { lanes } else { lanes - level };
             if self.levels[level].len() < columns {
                 self.levels[level].resize(columns, Column([0; CAPACITY]));
             }
@@ -177,11 +167,7 @@ impl Kernel {
             unreachable!("a level follows each lane")
         };
         let tables = &self.tables[level][..];
-        let batch = Batch {
-            start,
-            end,
-            children: self.lengths[level + 1],
-        };
+        let batch = Batch { start, end, children: self.lengths[level + 1] };
         // A constant number of lanes keeps them all in registers.
         macro_rules! step {
             ($($later:literal)*) => {
@@ -196,8 +182,7 @@ impl Kernel {
         (self.lengths[level], self.lengths[level + 1]) = step!(2 3 4 5 6 7 8 9 10);
         if level + 1 == self.lanes {
             for state in 0..std::mem::take(&mut self.lengths[level + 1]) {
-                self.listed
-                    .extend(next[..self.lanes].iter().map(|column| column.0[state]));
+                self.listed.extend(next[..self.lanes].iter().map(|column| column.0[state]));
             }
         }
     }
@@ -247,20 +232,14 @@ impl Batch {
         tables: &[Table],
     ) -> (usize, usize) {
         let later = tables.len().min(LATER);
-        let (here, next) = (
-            &mut here[..later + 1],
-            &mut next[..later + usize::from(LIST)],
-        );
+        let (here, next) = (&mut here[..later + 1], &mut next[..later + usize::from(LIST)]);
         let (mut parents, mut children) = (self.start, self.children);
         let mut left = [simd.zero(); LATER];
         let mut at = self.start;
         while at < self.end {
             // The clamps change nothing; they let the compiler drop every bounds check.
-            let (from, back, on) = (
-                at.min(LAST_START),
-                parents.min(LAST_START),
-                children.min(LAST_START),
-            );
+            let (from, back, on) =
+                (at.min(LAST_START), parents.min(LAST_START), children.min(LAST_START));
             let options = simd.first(simd.load(&here[0].0[from..]), self.end - at);
             let (chosen, others) = simd.split_lowest(options);
             let (slots, stays) = (simd.slots(chosen), simd.packing(others));

@@ -38,9 +38,7 @@ impl Lanes {
         let holders = matrix.holders();
         let items = partition(matrix, &holders)?;
         let mut partition = vec![0; matrix.items.len().div_ceil(64)];
-        items
-            .iter()
-            .for_each(|&item| partition[item as usize / 64] |= 1 << (item % 64));
+        items.iter().for_each(|&item| partition[item as usize / 64] |= 1 << (item % 64));
         let unimplied = unimplied(matrix, &holders, &items);
         (items.len() >= FEWEST_LANES && unimplied.len() <= items.len() / 2).then(|| Self {
             partition,
@@ -72,19 +70,15 @@ impl Lanes {
         self.kernel.begin(lanes);
         for position in 0..self.layout.options.len() {
             if self.layout.options[position] != ABSENT {
-                self.kernel.add_option(
-                    position,
-                    self.layout.friends(position, bits.matrix, &bits.rows),
-                );
+                self.kernel
+                    .add_option(position, self.layout.friends(position, bits.matrix, &bits.rows));
             }
         }
         let most_listed = (sink.want == Want::Every).then(|| {
             (MOST_LISTED_WORK.min(32 * sink.budget.min(1 << 40)) / sink.solution_work).min(1 << 18)
         });
         let most_steps = MOST_STEPS.min(sink.budget.saturating_mul(4));
-        let finished = self
-            .kernel
-            .run(bits.cpu, most_steps, most_listed.map(|most| most as usize));
+        let finished = self.kernel.run(bits.cpu, most_steps, most_listed.map(|most| most as usize));
         let steps = self.kernel.steps();
         sink.work += 20 * Work::from(live) + steps / 2;
         sink.poll()?;
@@ -142,23 +136,15 @@ impl Lanes {
 fn unimplied(matrix: &Matrix, holders: &Holders, lanes: &[ItemId]) -> Vec<ItemId> {
     let empty = Partial::new(matrix);
     let usable = |lane: ItemId| {
-        holders[lane]
-            .iter()
-            .map(|holder| holder.0)
-            .filter(|&option| empty.fits(option))
+        holders[lane].iter().map(|holder| holder.0).filter(|&option| empty.fits(option))
     };
     // The fewest and the most entries that a choice of one option a lane has among some items.
     let held = |is_member: &dyn Fn(ItemId) -> bool| {
         lanes.iter().fold((0, 0), |(least, most), &lane| {
-            let entries = usable(lane).map(|option| {
-                matrix.options[option]
-                    .iter()
-                    .filter(|e| is_member(e.item))
-                    .count()
-            });
-            let (fewest, greatest) = entries.fold((usize::MAX, 0), |(a, b), count| {
-                (a.min(count), b.max(count))
-            });
+            let entries = usable(lane)
+                .map(|option| matrix.options[option].iter().filter(|e| is_member(e.item)).count());
+            let (fewest, greatest) =
+                entries.fold((usize::MAX, 0), |(a, b), count| (a.min(count), b.max(count)));
             (least + fewest.min(greatest), most + greatest)
         })
     };
@@ -167,19 +153,12 @@ fn unimplied(matrix: &Matrix, holders: &Holders, lanes: &[ItemId]) -> Vec<ItemId
     let primaries_implied =
         held(&is_primary).0 >= matrix.item_ids().filter(|&item| is_primary(item)).count();
     let is_implied = |item: ItemId| match matrix.bounds(item) {
-        Bounds {
-            lo: 0,
-            hi: 0 | 1 | Bounds::UNLIMITED,
-        } => true,
+        Bounds { lo: 0, hi: 0 | 1 | Bounds::UNLIMITED } => true,
         Bounds::PRIMARY if primaries_implied || lanes.contains(&item) => true,
         Bounds { lo, hi } => {
             let (least, most) = held(&|other| other == item);
             least >= lo as usize && (hi == 1 || most <= hi as usize)
         }
     };
-    matrix
-        .item_ids()
-        .filter(|&item| !is_implied(item))
-        .take(lanes.len())
-        .collect()
+    matrix.item_ids().filter(|&item| !is_implied(item)).take(lanes.len()).collect()
 }

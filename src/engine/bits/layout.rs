@@ -18,9 +18,7 @@ impl Rows {
         tinted.sort_unstable();
         tinted.dedup();
         let row = |entry| {
-            tinted
-                .binary_search(&entry)
-                .map_or(0, |index| (matrix.items.len() + index) as u32)
+            tinted.binary_search(&entry).map_or(0, |index| (matrix.items.len() + index) as u32)
         };
         Self {
             count: matrix.items.len() + tinted.len(),
@@ -65,11 +63,8 @@ impl Layout {
         if self.friends.len() < self.options.len() * words {
             self.friends = vec![0; self.options.len() * words];
         }
-        for (position, &option) in self
-            .options
-            .iter()
-            .enumerate()
-            .filter(|&(_, &option)| option != ABSENT)
+        for (position, &option) in
+            self.options.iter().enumerate().filter(|&(_, &option)| option != ABSENT)
         {
             self.positions[option as usize] = position as u32;
             let (word, bit) = (position / 64, 1 << (position % 64));
@@ -123,10 +118,7 @@ impl Layout {
                 }
                 let holders = &self.rows[entry.item as usize * words..][..words];
                 if tint_row == 0 {
-                    friends
-                        .iter_mut()
-                        .zip(holders)
-                        .for_each(|(friend, holder)| *friend &= !holder);
+                    friends.iter_mut().zip(holders).for_each(|(friend, holder)| *friend &= !holder);
                 } else {
                     let agreeing = &self.rows[tint_row as usize * words..][..words];
                     for ((friend, holder), agrees) in friends.iter_mut().zip(holders).zip(agreeing)

@@ -15,9 +15,7 @@ impl Bits<'_> {
         if self.is_covering && !self.cover_in_time(node) {
             return false;
         }
-        let needy = self
-            .times()
-            .filter(|&(counter, times)| times < counter.bounds.lo);
+        let needy = self.times().filter(|&(counter, times)| times < counter.bounds.lo);
         let only_amounts = (2..=MOST_AMOUNTS).contains(&needy.count())
             && self.open().iter().all(|&word| word == 0);
         if only_amounts && node.sink.want.is_selective() {
@@ -28,10 +26,7 @@ impl Bits<'_> {
 
     fn holds_all(&self, counter: &Counter) -> bool {
         let holders = self.layout().holders(counter.item as usize);
-        self.live()
-            .iter()
-            .zip(holders)
-            .all(|(live, holder)| live & !holder == 0)
+        self.live().iter().zip(holders).all(|(live, holder)| live & !holder == 0)
     }
 
     /// With few options left to take, each must meet enough of the open items that the others,
@@ -39,20 +34,15 @@ impl Bits<'_> {
     #[inline(always)]
     fn cover_in_time(&mut self, node: &mut Node) -> bool {
         let amounts = self.times().filter(|(counter, _)| self.holds_all(counter));
-        let mut picks = amounts
-            .map(|(counter, times)| counter.bounds.hi - times)
-            .min()
-            .unwrap_or(u32::MAX);
+        let mut picks =
+            amounts.map(|(counter, times)| counter.bounds.hi - times).min().unwrap_or(u32::MAX);
         if self.cheapest > 0 {
             let slack = i64::try_from(node.sink.ceiling - node.cost).ok();
             let affordable = slack
                 .zip(i64::try_from(self.cheapest).ok())
                 .map(|(slack, cheapest)| slack / cheapest);
-            picks = picks.min(
-                affordable
-                    .and_then(|picks| u32::try_from(picks).ok())
-                    .unwrap_or(u32::MAX),
-            );
+            picks = picks
+                .min(affordable.and_then(|picks| u32::try_from(picks).ok()).unwrap_or(u32::MAX));
         }
         let open = count(self.open().iter().copied());
         if picks == 0 || picks >= open {
@@ -82,14 +72,9 @@ impl Bits<'_> {
     fn spare_amounts(&mut self, node: &mut Node) -> bool {
         let (start, mut dropped) = (self.live_start(), false);
         for index in 0..self.counters.len() {
-            let Counter {
-                item,
-                bounds,
-                repeats,
-            } = self.counters[index];
-            let need = bounds
-                .lo
-                .saturating_sub(self.stack[start - self.counters.len() + index] as u32);
+            let Counter { item, bounds, repeats } = self.counters[index];
+            let need =
+                bounds.lo.saturating_sub(self.stack[start - self.counters.len() + index] as u32);
             if need == 0 || repeats > 1 {
                 continue;
             }

@@ -76,12 +76,7 @@ impl<'m> Bits<'m> {
     pub fn supports(matrix: &Matrix) -> bool {
         let options = matrix.option_count();
         let rows = matrix.items.len()
-            + matrix
-                .options
-                .values()
-                .iter()
-                .filter(|entry| entry.tint != 0)
-                .count();
+            + matrix.options.values().iter().filter(|entry| entry.tint != 0).count();
         options <= MOST_OPTIONS && rows * options / 8 <= MOST_ROW_BYTES
     }
 
@@ -94,11 +89,7 @@ impl<'m> Bits<'m> {
         for (item, &bounds) in matrix.items.iter().enumerate() {
             if bounds.lo > 1 || !(bounds.hi <= 1 || bounds.hi == Bounds::UNLIMITED) {
                 counter_of[item] = counters.len() as u32;
-                counters.push(Counter {
-                    item: item as ItemId,
-                    bounds,
-                    repeats: 1,
-                });
+                counters.push(Counter { item: item as ItemId, bounds, repeats: 1 });
             } else if bounds.lo == 1 {
                 open[item / 64] |= 1 << (item % 64);
             }
@@ -136,10 +127,7 @@ impl<'m> Bits<'m> {
             stack: [open, vec![0; counters.len()]].concat(),
             counters,
             layouts: vec![layout],
-            level: Level {
-                layout: 0,
-                start: 0,
-            },
+            level: Level { layout: 0, start: 0 },
             marks: Vec::new(),
             lanes: Lanes::find(matrix),
             gains: Vec::new(),
@@ -171,9 +159,7 @@ impl<'m> Bits<'m> {
     #[inline(always)]
     fn times(&self) -> impl Iterator<Item = (&Counter, u32)> + Clone {
         let times = &self.stack[self.level.start + self.item_words..];
-        self.counters
-            .iter()
-            .zip(times.iter().map(|&times| times as u32))
+        self.counters.iter().zip(times.iter().map(|&times| times as u32))
     }
 
     #[inline(always)]
@@ -192,8 +178,7 @@ impl<'m> Bits<'m> {
         let (options, words) = (self.layout().options.len(), self.layout().words);
         self.stack.truncate(self.live_start());
         let ones = |word: usize| options.saturating_sub(64 * word).min(64) as u32;
-        self.stack
-            .extend((0..words).map(|word| u64::MAX.unbounded_shr(64 - ones(word))));
+        self.stack.extend((0..words).map(|word| u64::MAX.unbounded_shr(64 - ones(word))));
     }
 
     #[inline(always)]
@@ -204,8 +189,7 @@ impl<'m> Bits<'m> {
         }
         let mut options = std::mem::take(&mut self.layouts[next].options);
         options.clear();
-        self.layout()
-            .push_options(self.live().iter().copied(), &mut options);
+        self.layout().push_options(self.live().iter().copied(), &mut options);
         self.layouts[next].options = options;
         self.layouts[next].arrange(self.matrix, &self.rows);
         self.level.layout = next;
@@ -215,11 +199,7 @@ impl<'m> Bits<'m> {
     /// The open item with the fewest live options, as their number and the item.
     #[inline(always)]
     fn scarcest<const WORDS: usize>(&self, salt: u32) -> Option<(u32, usize)> {
-        let words = if WORDS == 0 {
-            self.layout().words
-        } else {
-            WORDS
-        };
+        let words = if WORDS == 0 { self.layout().words } else { WORDS };
         let (live, rows) = (&self.live()[..words], self.layout().rows());
         let mut least = u64::MAX;
         for item in ones(self.open().iter().copied()) {
@@ -243,18 +223,10 @@ impl<'m> Bits<'m> {
         };
         let mut tightest = scarcest.map(|(among, item)| (Choice { need: 1, among }, item));
         let spare = |choice: Choice| i64::from(choice.among) - i64::from(choice.need);
-        for (counter, times) in self
-            .times()
-            .filter(|&(counter, times)| times < counter.bounds.lo)
-        {
-            let among = count(common(
-                self.live(),
-                self.layout().holders(counter.item as usize),
-            ));
-            let choice = Choice {
-                need: (counter.bounds.lo - times).div_ceil(counter.repeats),
-                among,
-            };
+        for (counter, times) in self.times().filter(|&(counter, times)| times < counter.bounds.lo) {
+            let among = count(common(self.live(), self.layout().holders(counter.item as usize)));
+            let choice =
+                Choice { need: (counter.bounds.lo - times).div_ceil(counter.repeats), among };
             if tightest.is_none_or(|(other, _)| spare(choice) < spare(other)) {
                 tightest = Some((choice, counter.item as usize));
             }
@@ -264,10 +236,7 @@ impl<'m> Bits<'m> {
 
     #[inline(always)]
     fn choose(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
-        let (words, live) = (
-            self.layout().words,
-            count(self.live().iter().copied()) as usize,
-        );
+        let (words, live) = (self.layout().words, count(self.live().iter().copied()) as usize);
         if words > 2 && live <= 64 * words / 4 && live > 64 {
             node.sink.work += (200 + 15 * live + self.rows.count() / 2) as Work;
             self.renumber();
@@ -344,19 +313,12 @@ impl Space for Bits<'_> {
         let Some(position) = layout.position(option) else {
             return false;
         };
-        let State { open, times, live } = Self::split(
-            &mut self.stack[self.level.start..],
-            self.item_words,
-            self.counters.len(),
-        );
+        let State { open, times, live } =
+            Self::split(&mut self.stack[self.level.start..], self.item_words, self.counters.len());
         let items = &self.items_of[option as usize * self.item_words..];
-        open.iter_mut()
-            .zip(items)
-            .for_each(|(open, held)| *open &= !held);
+        open.iter_mut().zip(items).for_each(|(open, held)| *open &= !held);
         let friends = layout.friends(position, self.matrix, &self.rows);
-        live.iter_mut()
-            .zip(friends)
-            .for_each(|(live, friend)| *live &= friend);
+        live.iter_mut().zip(friends).for_each(|(live, friend)| *live &= friend);
         if times.is_empty() {
             return true;
         }

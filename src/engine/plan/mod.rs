@@ -47,11 +47,7 @@ impl<'m> Plan<'m> {
         } else {
             OnceLock::from(None)
         };
-        Self {
-            first_route: Route::new(subproblem, method),
-            chosen,
-            choosing: Mutex::new(()),
-        }
+        Self { first_route: Route::new(subproblem, method), chosen, choosing: Mutex::new(()) }
     }
 
     pub fn route(&self) -> Option<&Route<'m>> {
@@ -78,9 +74,7 @@ impl<'m> Plan<'m> {
             if harvest.rest.is_empty() {
                 if let (Method::Search(search), true) = (&self.first_route.method, root.is_whole())
                 {
-                    scout
-                        .pulse
-                        .note(Outline::new(search.name(), "a brief search finishes it"));
+                    scout.pulse.note(Outline::new(search.name(), "a brief search finishes it"));
                 }
                 return Ok(Some(harvest));
             }
@@ -101,14 +95,7 @@ impl<'m> Plan<'m> {
         }
         pulse.beat()?;
         let route = Route::new(Arc::clone(&self.first_route.subproblem), Method::Brute);
-        let mut planner = Planner {
-            job,
-            pulse,
-            root,
-            route,
-            order: None,
-            harvest: None,
-        };
+        let mut planner = Planner { job, pulse, root, route, order: None, harvest: None };
         planner.choose()?;
         self.chosen.get_or_init(|| Some(planner.route));
         Ok(planner.harvest)
@@ -175,19 +162,12 @@ impl Planner<'_, '_> {
     fn use_symmetry(&mut self, work: f64) {
         let most = (work / 8.0 / LEAST_ROOT_WORK).clamp(32.0, MOST_SYMMETRIC_ROOTS) as usize;
         let applies = self.job.may_use_symmetry() && self.root.is_whole();
-        if let Some(orbits) = applies
-            .then(|| orbits(&self.route.subproblem.matrix, self.root, most))
-            .flatten()
+        if let Some(orbits) =
+            applies.then(|| orbits(&self.route.subproblem.matrix, self.root, most)).flatten()
         {
             let reason = format!("one for each orbit of {} symmetries", orbits.group_order);
-            self.pulse.note(Outline::new(
-                format!("sum of {} roots", orbits.roots.len()),
-                reason,
-            ));
-            self.harvest = Some(Harvest {
-                rest: orbits.roots,
-                ..Harvest::default()
-            });
+            self.pulse.note(Outline::new(format!("sum of {} roots", orbits.roots.len()), reason));
+            self.harvest = Some(Harvest { rest: orbits.roots, ..Harvest::default() });
         }
     }
 }

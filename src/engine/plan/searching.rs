@@ -21,14 +21,8 @@ impl Planner<'_, '_> {
         subproblem: &Subproblem,
     ) -> Result<(Method, Estimate), Stopped> {
         let matrix = &subproblem.matrix;
-        let plain = Search {
-            relaxed: false,
-            ..Search::usual(subproblem, self.job.settings)
-        };
-        let relaxed = Search {
-            relaxed: true,
-            ..plain
-        };
+        let plain = Search { relaxed: false, ..Search::usual(subproblem, self.job.settings) };
+        let relaxed = Search { relaxed: true, ..plain };
         let want = self.job.sink_want();
         let forecast = self.sample(subproblem, plain, want, self.root, 3 * MILLISECOND)?;
         if !Relaxed::supports(matrix) || forecast.work < 10.0 * MILLISECOND as f64 {
@@ -47,14 +41,7 @@ impl Planner<'_, '_> {
             && matrix.options.values().iter().all(|entry| entry.tint == 0);
         let takes_turns =
             has_amount && want.is_selective() && forecast.work > 1000.0 * MILLISECOND as f64;
-        Ok((
-            if takes_turns {
-                Method::Turns(relaxed)
-            } else {
-                Method::Search(plain)
-            },
-            forecast,
-        ))
+        Ok((if takes_turns { Method::Turns(relaxed) } else { Method::Search(plain) }, forecast))
     }
 
     pub(super) fn sample(
@@ -68,22 +55,14 @@ impl Planner<'_, '_> {
         // Without bounds, a ceiling kills nearly every probe and yet leaves a huge tree.
         let is_pruned =
             !subproblem.costs.is_empty() && (search.relaxed || is_covering(&subproblem.matrix));
-        let ceiling = if is_pruned {
-            self.job.ceiling
-        } else {
-            NO_CEILING
-        };
+        let ceiling = if is_pruned { self.job.ceiling } else { NO_CEILING };
         let mut sink = Sink::new(want, subproblem, ceiling, self.pulse);
         let mut space = search.space(subproblem, &mut sink)?;
         let most = sink.work + most;
         let mut forecast = estimate(&mut *space, root, &mut sink, most)?;
         if search.bits && sink.takes_bulk() && Bits::has_lanes(&subproblem.matrix) {
             forecast.work = forecast.steps * KERNEL_WORK_PER_STEP
-                + if want == Want::Every {
-                    100.0 * forecast.solutions
-                } else {
-                    0.0
-                };
+                + if want == Want::Every { 100.0 * forecast.solutions } else { 0.0 };
         }
         Ok(forecast)
     }

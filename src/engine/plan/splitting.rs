@@ -39,21 +39,10 @@ impl Planner<'_, '_> {
         let settings = self.job.settings.nested();
         for part in &parts.others {
             let part = parts.other(whole, part);
-            let costs = (wants_one || !part.costs.is_empty()).then(|| {
-                part.matrix
-                    .option_ids()
-                    .map(|option| part.cost(option))
-                    .collect()
-            });
-            let matrix = Matrix {
-                costs,
-                ..part.matrix.as_ref().clone()
-            };
-            let goal = if wants_one {
-                Goal::Optimum { witness: true }
-            } else {
-                Goal::Count
-            };
+            let costs = (wants_one || !part.costs.is_empty())
+                .then(|| part.matrix.option_ids().map(|option| part.cost(option)).collect());
+            let matrix = Matrix { costs, ..part.matrix.as_ref().clone() };
+            let goal = if wants_one { Goal::Optimum { witness: true } } else { Goal::Count };
             let outcome = solve(&matrix, goal, &settings, &mut ())
                 .ok()
                 .filter(|outcome| outcome.complete)
@@ -77,13 +66,8 @@ impl Planner<'_, '_> {
         let (mut work, mut solutions) = (0.0, 0.0);
         for part in families.iter().map(|family| &family.members[0]) {
             let search = Search::usual(part, self.job.settings);
-            let forecast = self.sample(
-                part,
-                search,
-                Want::Every,
-                &Root::whole(0, 1.0),
-                2 * MILLISECOND,
-            )?;
+            let forecast =
+                self.sample(part, search, Want::Every, &Root::whole(0, 1.0), 2 * MILLISECOND)?;
             (work, solutions) = (work + forecast.work, solutions + forecast.solutions);
         }
         Ok((solutions <= most as f64).then_some(work))
@@ -92,18 +76,15 @@ impl Planner<'_, '_> {
     fn list(&self, families: &mut [Family], most: u64) -> Result<bool, Stopped> {
         let settings = self.job.settings.nested();
         let each = most / families.len() as u64;
-        families.iter_mut().try_fold(true, |fits, family| {
-            Ok(fits && family.list(&settings, each)?)
-        })
+        families.iter_mut().try_fold(true, |fits, family| Ok(fits && family.list(&settings, each)?))
     }
 
     /// Lists all parts but the lead, if that is cheaper than the search and than a sweep.
     pub(super) fn try_join(&mut self, search_work: f64) -> Result<Option<Estimate>, Stopped> {
         let whole = Arc::clone(&self.route.subproblem);
         let applies = self.is_bulk() && whole.costs.is_empty();
-        let Some(parts) = applies
-            .then(|| Parts::joined(&whole.matrix, &self.job.decided))
-            .flatten()
+        let Some(parts) =
+            applies.then(|| Parts::joined(&whole.matrix, &self.job.decided)).flatten()
         else {
             return Ok(None);
         };
@@ -112,9 +93,8 @@ impl Planner<'_, '_> {
             / self.job.threads.min(self.job.variants.len())
             / Join::memory_per_solution(&whole, &parts)) as u64;
         let most = most.min(u64::from(u32::MAX) / (parts.lead.len() as u64 + 1));
-        let Some(listing) = self
-            .listing_work(&families, most)?
-            .filter(|&listing| listing < search_work)
+        let Some(listing) =
+            self.listing_work(&families, most)?.filter(|&listing| listing < search_work)
         else {
             return Ok(None);
         };
@@ -124,10 +104,7 @@ impl Planner<'_, '_> {
         let Some(join) = Join::new(&whole, &parts, &families) else {
             return Ok(None);
         };
-        let lead = Subproblem {
-            costs: Vec::new(),
-            ..parts.focus(&whole)
-        };
+        let lead = Subproblem { costs: Vec::new(), ..parts.focus(&whole) };
         let search = Search::usual(&lead, self.job.settings);
         let mut forecast = self.sample(&lead, search, Want::Every, self.root, 2 * MILLISECOND)?;
         forecast.work += forecast.solutions * join.work_per_solution() as f64;
@@ -135,14 +112,9 @@ impl Planner<'_, '_> {
             return Ok(None);
         }
         let listed: usize = families.iter().map(|family| family.solutions.len()).sum();
-        let action = format!(
-            "join of {} parts, with {listed} solutions listed",
-            parts.others.len() + 1
-        );
-        self.pulse.note(Outline::new(
-            action,
-            "they meet only in items that are held once",
-        ));
+        let action =
+            format!("join of {} parts, with {listed} solutions listed", parts.others.len() + 1);
+        self.pulse.note(Outline::new(action, "they meet only in items that are held once"));
         self.order = None;
         self.route = Route {
             join: Some(join),
@@ -159,17 +131,12 @@ impl Planner<'_, '_> {
             && self.root.is_whole()
             && whole.costs.is_empty()
             && whole.taken.is_empty();
-        let parts = applies
-            .then(|| Parts::joined(&whole.matrix, &self.job.decided))
-            .flatten();
+        let parts = applies.then(|| Parts::joined(&whole.matrix, &self.job.decided)).flatten();
         let Some(parts) = parts.filter(|parts| parts.others.len() > 1) else {
             return Ok(false);
         };
-        let mut families = Family::gather(
-            whole,
-            &parts,
-            std::iter::once(&parts.lead).chain(&parts.others),
-        );
+        let mut families =
+            Family::gather(whole, &parts, std::iter::once(&parts.lead).chain(&parts.others));
         let is_quick = self
             .listing_work(&families, MOST_LIFTED)?
             .is_some_and(|work| work < 500.0 * MILLISECOND as f64);
@@ -184,14 +151,9 @@ impl Planner<'_, '_> {
             lifted.matrix.option_count(),
             parts.others.len() + 1
         );
-        self.pulse.note(Outline::new(
-            action,
-            "they meet only in items that are held once",
-        ));
-        self.route = Route {
-            lift: Some(lift),
-            ..Route::new(Arc::new(lifted), Method::Search(search))
-        };
+        self.pulse.note(Outline::new(action, "they meet only in items that are held once"));
+        self.route =
+            Route { lift: Some(lift), ..Route::new(Arc::new(lifted), Method::Search(search)) };
         Ok(true)
     }
 }

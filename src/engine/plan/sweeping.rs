@@ -51,11 +51,7 @@ impl Planner<'_, '_> {
             return Ok(false);
         };
         let is_sure = order.most_work() < budget.min(SURE_SWEEP);
-        let budget = if is_sure {
-            budget
-        } else {
-            budget.min(self.job.gamble as f64)
-        };
+        let budget = if is_sure { budget } else { budget.min(self.job.gamble as f64) };
         // A sweep that must be cut to fit is slow, and worth it only where a search is hopeless.
         let may_cut = |work: f64| budget > 1e4 * work.max(MILLISECOND as f64);
         if order.least_work() > budget
@@ -74,11 +70,11 @@ impl Planner<'_, '_> {
                 ..outline.clone()
             });
         }
-        let swept = (Sweeper {
-            order,
-            job: self.job,
-        })
-        .attempt(self.root, &mut sink, budget.min(1e19) as Work)?;
+        let swept = (Sweeper { order, job: self.job }).attempt(
+            self.root,
+            &mut sink,
+            budget.min(1e19) as Work,
+        )?;
         let rest = match swept {
             Swept::Done(rest) => Some(rest),
             Swept::Full(_) if may_cut(sink.work as f64) => None,
@@ -89,15 +85,10 @@ impl Planner<'_, '_> {
             return Ok(false);
         };
         let factor = self.route.factor.clone();
-        let route = Route {
-            factor,
-            ..Route::new(Arc::clone(subproblem), Method::Sweep(order))
-        };
+        let route = Route { factor, ..Route::new(Arc::clone(subproblem), Method::Sweep(order)) };
         if let Some(rest) = rest {
-            self.harvest = Some(Harvest {
-                rest,
-                ..Runner::new(&route, self.job, self.pulse).reap(sink)?
-            });
+            self.harvest =
+                Some(Harvest { rest, ..Runner::new(&route, self.job, self.pulse).reap(sink)? });
         }
         self.route = route;
         Ok(true)

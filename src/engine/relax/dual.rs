@@ -70,9 +70,7 @@ pub(super) struct Dual {
 
 impl Dual {
     pub fn new() -> Self {
-        let prices = vec![0.0; ITEM_SLOTS]
-            .try_into()
-            .expect("the length is right");
+        let prices = vec![0.0; ITEM_SLOTS].try_into().expect("the length is right");
         Self {
             options: Vec::new(),
             columns: Vec::new(),
@@ -131,10 +129,7 @@ impl Dual {
                 let (bits, chosen) = ((least >> 32) as i32, least as u32 as usize);
                 bound += f32::from_bits((bits ^ ((bits >> 31) & i32::MAX)) as u32);
                 self.favour[chosen] += 1.0;
-                self.columns[chosen]
-                    .first
-                    .iter()
-                    .for_each(|&item| self.held[item as usize] += 1.0);
+                self.columns[chosen].first.iter().for_each(|&item| self.held[item as usize] += 1.0);
                 if LONG {
                     let further = &self.further
                         [self.further_of[chosen] as usize..self.further_of[chosen + 1] as usize];
@@ -155,12 +150,8 @@ impl Dual {
         const WIDTH: usize = 16;
         let (mut rebate, mut length) = ([0.0; WIDTH], [0.0; WIDTH]);
         let items = self.direction.len();
-        let (prices, held, lo, hi) = (
-            &self.prices[..items],
-            &self.held[..items],
-            &self.lo[..items],
-            &self.hi[..items],
-        );
+        let (prices, held, lo, hi) =
+            (&self.prices[..items], &self.held[..items], &self.lo[..items], &self.hi[..items]);
         for (chunk, directions) in self.direction.chunks_exact_mut(WIDTH).enumerate() {
             let [prices, held, lo, hi] =
                 [prices, held, lo, hi].map(|values| &values[chunk * WIDTH..][..WIDTH]);
@@ -183,11 +174,7 @@ impl Dual {
                 let direction = MOMENTUM * directions[at] + held - goal;
                 let is_stuck = price == 0.0
                     && lo[at] < hi[at]
-                    && if direction < 0.0 {
-                        lo[at] == 0.0
-                    } else {
-                        hi[at] == f32::INFINITY
-                    };
+                    && if direction < 0.0 { lo[at] == 0.0 } else { hi[at] == f32::INFINITY };
                 directions[at] = if is_stuck { 0.0 } else { direction };
                 rebate[at] += price * goal;
                 length[at] += directions[at] * directions[at];
@@ -198,12 +185,8 @@ impl Dual {
 
     #[inline(always)]
     fn move_prices(&mut self, step: f32) {
-        for (((price, direction), lo), hi) in self
-            .prices
-            .iter_mut()
-            .zip(&self.direction)
-            .zip(&self.lo)
-            .zip(&self.hi)
+        for (((price, direction), lo), hi) in
+            self.prices.iter_mut().zip(&self.direction).zip(&self.lo).zip(&self.hi)
         {
             *price = allowed(*price + step * direction, *lo, *hi);
         }
@@ -251,9 +234,7 @@ impl Dual {
             self.move_prices(pace * (aim(best) - bound) / length);
         }
         self.prices[..items].copy_from_slice(&self.best_prices);
-        self.favour
-            .iter_mut()
-            .for_each(|favour| *favour /= steps as f32);
+        self.favour.iter_mut().for_each(|favour| *favour /= steps as f32);
         steps
     }
 
@@ -261,9 +242,7 @@ impl Dual {
         if !self.further.is_empty() {
             self.further_of.clear();
             self.further_of.resize(self.columns.len() + 1, 0);
-            self.further
-                .iter()
-                .for_each(|&(column, _)| self.further_of[column as usize + 1] += 1);
+            self.further.iter().for_each(|&(column, _)| self.further_of[column as usize + 1] += 1);
             (0..self.columns.len())
                 .for_each(|column| self.further_of[column + 1] += self.further_of[column]);
         }
@@ -279,11 +258,8 @@ impl Dual {
             bound -= price * if price > 0 { hi as i64 } else { lo as i64 };
             self.exact_prices.push(price);
         }
-        let price = |quad: &Quad| {
-            quad.iter()
-                .map(|&item| self.exact_prices[item as usize])
-                .sum::<i64>()
-        };
+        let price =
+            |quad: &Quad| quad.iter().map(|&item| self.exact_prices[item as usize]).sum::<i64>();
         self.penalties.clear();
         self.penalties.extend(
             self.columns
@@ -298,10 +274,8 @@ impl Dual {
         for lane in &self.lanes {
             let costs = &mut self.penalties
                 [std::mem::replace(&mut start, lane.end as usize)..lane.end as usize];
-            let least = costs
-                .iter()
-                .copied()
-                .fold(if lane.may_be_empty { 0 } else { i64::MAX }, i64::min);
+            let least =
+                costs.iter().copied().fold(if lane.may_be_empty { 0 } else { i64::MAX }, i64::min);
             costs.iter_mut().for_each(|cost| *cost -= least);
             bound += least;
         }
@@ -313,11 +287,7 @@ impl Dual {
 #[inline(always)]
 fn allowed(price: f32, lo: f32, hi: f32) -> f32 {
     let least = if lo > 0.0 { -LARGEST_PRICE } else { 0.0 };
-    let most = if hi < f32::INFINITY {
-        LARGEST_PRICE
-    } else {
-        0.0
-    };
+    let most = if hi < f32::INFINITY { LARGEST_PRICE } else { 0.0 };
     let price = if price > least { price } else { least };
     if price < most { price } else { most }
 }

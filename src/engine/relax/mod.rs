@@ -71,10 +71,8 @@ impl<'m> Relaxed<'m> {
         let matrix = &*subproblem.matrix;
         let holders = matrix.holders();
         let lane_of = lanes(matrix, &holders);
-        let is_tinted: Vec<bool> = holders
-            .iter()
-            .map(|holders| holders.iter().any(|holder| holder.1 != 0))
-            .collect();
+        let is_tinted: Vec<bool> =
+            holders.iter().map(|holders| holders.iter().any(|holder| holder.1 != 0)).collect();
         let is_amount = |&item: &ItemId| subproblem.costs.is_empty() && matrix.bounds(item).lo > 1;
         let amounts: Vec<ItemId> = matrix.item_ids().filter(is_amount).collect();
         let has_price = |option: OptionId, item: ItemId| {
@@ -94,10 +92,8 @@ impl<'m> Relaxed<'m> {
                 .filter(|entry| amounts.binary_search(&entry.item).is_ok())
                 .count() as Cost
         };
-        let costs: Vec<Cost> = matrix
-            .option_ids()
-            .map(|option| subproblem.cost(option) - gain(option))
-            .collect();
+        let costs: Vec<Cost> =
+            matrix.option_ids().map(|option| subproblem.cost(option) - gain(option)).collect();
         let mut relaxed = Self {
             inner,
             matrix,
@@ -120,9 +116,7 @@ impl<'m> Relaxed<'m> {
             (relaxed.prices, relaxed.root_bound) = (prices.clone(), *bound);
         } else {
             relaxed.find_first_prices(sink)?;
-            subproblem
-                .first_prices
-                .get_or_init(|| (relaxed.prices.clone(), relaxed.root_bound));
+            subproblem.first_prices.get_or_init(|| (relaxed.prices.clone(), relaxed.root_bound));
         }
         Ok(relaxed)
     }
@@ -130,15 +124,9 @@ impl<'m> Relaxed<'m> {
     /// Aims some way above the bound, and half as far whenever that brings little. It ignores the
     /// ceiling, so the prices are the same whichever thread finds them, and when.
     fn find_first_prices(&mut self, sink: &mut Sink) -> Result<(), Stopped> {
-        let effort = Effort {
-            steps: 40,
-            patience: 10,
-        };
+        let effort = Effort { steps: 40, patience: 10 };
         let mut best = self.relax(None, self.scale.typical_cost(), effort, sink);
-        let mut reach = self
-            .scale
-            .typical_cost()
-            .max(0.02 * best.abs() as f32 / ONE as f32);
+        let mut reach = self.scale.typical_cost().max(0.02 * best.abs() as f32 / ONE as f32);
         let least_reach = self.scale.unit().max(self.scale.typical_cost() / 100.0) / 4.0;
         for _ in 0..MOST_ROUNDS {
             sink.poll()?;
@@ -163,9 +151,7 @@ impl<'m> Relaxed<'m> {
             };
             return Some(-self.amounts.iter().map(need).sum::<Cost>());
         }
-        node.sink
-            .has_ceiling()
-            .then(|| node.sink.ceiling - node.cost)
+        node.sink.has_ceiling().then(|| node.sink.ceiling - node.cost)
     }
 
     fn price_start(&self) -> usize {
@@ -207,10 +193,7 @@ impl<'m> Relaxed<'m> {
                 quads.push(self.numbers[item as usize] as u16, index, &mut dual.further);
             }
             let exact = self.scale.cost(option);
-            dual.columns.push(Column {
-                cost: exact as f32 / ONE as f32,
-                first: quads.first,
-            });
+            dual.columns.push(Column { cost: exact as f32 / ONE as f32, first: quads.first });
             dual.exact_costs.push(exact);
             let lane = self.lane_of[option as usize];
             if lane == NO_LANE
@@ -243,20 +226,13 @@ impl<'m> Relaxed<'m> {
                 continue;
             }
             let (Bounds { lo, hi }, times) = (self.matrix.bounds(item), self.partial.times(item));
-            let (lo, hi) = (
-                lo.saturating_sub(times).min(supply),
-                hi.saturating_sub(times),
-            );
+            let (lo, hi) = (lo.saturating_sub(times).min(supply), hi.saturating_sub(times));
             if lo > 0 || hi < supply {
                 self.active.push(item);
                 *number = self.active.len() as u32;
                 dual.prices[self.active.len()] = self.prices[start + item as usize];
                 dual.lo.push(lo as f32);
-                dual.hi.push(if hi <= supply {
-                    hi as f32
-                } else {
-                    f32::INFINITY
-                });
+                dual.hi.push(if hi <= supply { hi as f32 } else { f32::INFINITY });
             }
         }
     }
@@ -292,18 +268,11 @@ impl<'m> Relaxed<'m> {
             .zip(&self.dual.favour)
             .filter(|&(&option, _)| self.inner.is_live(option));
         let doubt = |(&option, &favour): (&OptionId, &f32)| {
-            let items = self.priced[option]
-                .iter()
-                .filter(|&&item| self.numbers[item as usize] != 0);
-            (
-                option,
-                (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32,
-            )
+            let items =
+                self.priced[option].iter().filter(|&&item| self.numbers[item as usize] != 0);
+            (option, (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32)
         };
-        columns
-            .map(doubt)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(option, _)| option)
+        columns.map(doubt).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(option, _)| option)
     }
 }
 
@@ -333,22 +302,15 @@ impl Quads {
 /// Each option's lane: a partition if there is one, or else disjoint cliques, the largest first.
 fn lanes(matrix: &Matrix, holders: &Holders) -> Vec<ItemId> {
     let items = partition(matrix, holders).unwrap_or_else(|| {
-        let mut items: Vec<ItemId> = matrix
-            .item_ids()
-            .filter(|&item| is_exclusive(matrix, holders, item))
-            .collect();
+        let mut items: Vec<ItemId> =
+            matrix.item_ids().filter(|&item| is_exclusive(matrix, holders, item)).collect();
         items.sort_by_key(|&item| std::cmp::Reverse((matrix.bounds(item).lo, holders[item].len())));
         items
     });
     let mut lane_of = vec![NO_LANE; matrix.option_count()];
     for item in items {
-        if holders[item]
-            .iter()
-            .all(|holder| lane_of[holder.0 as usize] == NO_LANE)
-        {
-            holders[item]
-                .iter()
-                .for_each(|holder| lane_of[holder.0 as usize] = item);
+        if holders[item].iter().all(|holder| lane_of[holder.0 as usize] == NO_LANE) {
+            holders[item].iter().for_each(|holder| lane_of[holder.0 as usize] = item);
         }
     }
     lane_of
@@ -358,10 +320,7 @@ impl Space for Relaxed<'_> {
     fn mark(&mut self) {
         self.inner.mark();
         let saves = self.prices.len() + self.lists.len() < MOST_SAVED;
-        self.marks.push(Mark {
-            taken: self.taken.len(),
-            saved: saves.then_some(self.list_start),
-        });
+        self.marks.push(Mark { taken: self.taken.len(), saved: saves.then_some(self.list_start) });
         if saves {
             self.prices.extend_from_within(self.price_start()..);
             let start = std::mem::replace(&mut self.list_start, self.lists.len());
@@ -372,13 +331,10 @@ impl Space for Relaxed<'_> {
     fn undo(&mut self) {
         self.inner.undo();
         let Some(mark) = self.marks.pop() else { return };
-        self.taken
-            .drain(mark.taken..)
-            .for_each(|option| self.partial.remove(option));
+        self.taken.drain(mark.taken..).for_each(|option| self.partial.remove(option));
         if let Some(start) = mark.saved {
             self.prices.truncate(self.price_start());
-            self.lists
-                .truncate(std::mem::replace(&mut self.list_start, start));
+            self.lists.truncate(std::mem::replace(&mut self.list_start, start));
         }
     }
 
@@ -405,11 +361,7 @@ impl Space for Relaxed<'_> {
         node.candidates.truncate(base);
         let target = self.slack(node).map(|slack| self.scale.limit(slack));
         // A root starts from the prices of the whole, and any other node from its parent's.
-        let steps = if self.marks.len() <= 1 {
-            3 * STEPS
-        } else {
-            STEPS
-        };
+        let steps = if self.marks.len() <= 1 { 3 * STEPS } else { STEPS };
         let effort = Effort { steps, patience: 4 };
         let bound = self.relax(target, self.scale.typical_cost(), effort, node.sink);
         let gap = target.map_or(i64::MAX, |target| target.saturating_sub(bound));
@@ -431,11 +383,7 @@ impl Space for Relaxed<'_> {
             return Ok(Branch::Choose(Choice::FREE));
         }
         let column = |option: OptionId| {
-            self.dual
-                .options
-                .iter()
-                .position(|&other| other == option)
-                .unwrap_or(0)
+            self.dual.options.iter().position(|&other| other == option).unwrap_or(0)
         };
         node.candidates[base..]
             .sort_by_cached_key(|&option| std::cmp::Reverse(self.dual.penalties[column(option)]));

@@ -6,10 +6,7 @@ use crate::matrix::{Cost, OptionId};
 
 /// Every sum of these costs is a multiple of this.
 pub(in crate::engine) fn granularity(costs: &[Cost]) -> Cost {
-    costs
-        .iter()
-        .fold(0, |divisor, cost| num_integer::gcd(divisor, *cost))
-        .max(1)
+    costs.iter().fold(0, |divisor, cost| num_integer::gcd(divisor, *cost)).max(1)
 }
 
 /// A cost `c` stands as `c / divisor * 2^shift`, rounded down.
@@ -23,26 +20,12 @@ pub(super) struct Scale {
 impl Scale {
     pub fn new(costs: &[Cost]) -> Self {
         let divisor = granularity(costs);
-        let largest = costs
-            .iter()
-            .map(|cost| cost.abs() / divisor)
-            .max()
-            .unwrap_or(0)
-            .max(1);
+        let largest = costs.iter().map(|cost| cost.abs() / divisor).max().unwrap_or(0).max(1);
         // Small costs leave room for prices far above them.
         let shift = ONE.ilog2() as i32 - (largest.ilog2() as i32 + 1).max(8);
-        let mut scale = Self {
-            divisor,
-            shift,
-            costs: Vec::new(),
-            typical_cost: 0.0,
-        };
+        let mut scale = Self { divisor, shift, costs: Vec::new(), typical_cost: 0.0 };
         scale.costs = costs.iter().map(|&cost| scale.limit(cost)).collect();
-        let total: f32 = scale
-            .costs
-            .iter()
-            .map(|cost| cost.abs() as f32 / ONE as f32)
-            .sum();
+        let total: f32 = scale.costs.iter().map(|cost| cost.abs() as f32 / ONE as f32).sum();
         scale.typical_cost = (total / scale.costs.len().max(1) as f32).max(scale.unit());
         scale
     }
@@ -65,12 +48,7 @@ impl Scale {
     /// The least that options cost if their scaled costs add up to at least `bound`.
     pub fn least_cost(&self, bound: i64) -> Cost {
         let bound = Cost::from(bound);
-        self.divisor
-            * if self.shift < 0 {
-                bound << -self.shift
-            } else {
-                -(-bound >> self.shift)
-            }
+        self.divisor * if self.shift < 0 { bound << -self.shift } else { -(-bound >> self.shift) }
     }
 
     /// The least difference between two sums, where 1.0 stands for `ONE`.

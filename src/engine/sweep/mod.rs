@@ -70,11 +70,7 @@ impl Sweeper<'_> {
     }
 
     pub fn attempt(&self, root: &Root, sink: &mut Sink, budget: Work) -> Result<Swept, Stopped> {
-        let _turn = self
-            .job
-            .table_turn
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.job.table_turn.lock().unwrap_or_else(PoisonError::into_inner);
         let swept = self.sweep(root, sink, budget);
         sink.advance(0.0);
         swept
@@ -85,10 +81,7 @@ impl Sweeper<'_> {
         let Some(rest) = self.remainder(root, sink, budget) else {
             return Ok(Swept::Done(Vec::new()));
         };
-        let (words, memory) = (
-            rest.program.words,
-            self.job.settings.memory.max(LEAST_MEMORY),
-        );
+        let (words, memory) = (rest.program.words, self.job.settings.memory.max(LEAST_MEMORY));
         let taken_cost = rest.subproblem.offset - sink.subproblem.offset;
         let cost_of = |value: &[u64]| Cost::from(NO_COST) - Cost::from(value[0]) + taken_cost;
         if sink.want != Want::Count {
@@ -111,39 +104,23 @@ impl Sweeper<'_> {
             });
         }
         // A count's ceiling is the least cost there is, so only the cheapest can be within it.
-        rest.sweep(
-            &mut Table::new(CheapestWays, words, memory),
-            sink,
-            |table, sink| {
-                let total = table.total();
-                if cost_of(&total) <= sink.ceiling {
-                    sink.add_large(number(&total[1..]));
-                }
-                Vec::new()
-            },
-        )
+        rest.sweep(&mut Table::new(CheapestWays, words, memory), sink, |table, sink| {
+            let total = table.total();
+            if cost_of(&total) <= sink.ceiling {
+                sink.add_large(number(&total[1..]));
+            }
+            Vec::new()
+        })
     }
 
     fn remainder(&self, root: &Root, sink: &Sink, budget: Work) -> Option<Remainder> {
         let (subproblem, options) = sink.subproblem.restrict(root.decisions())?;
         let renumber =
             |(option, &width)| Some((options.binary_search(option).ok()? as OptionId, width));
-        let (order, widths): (Vec<_>, _) = self
-            .order
-            .options
-            .iter()
-            .zip(&self.order.widths)
-            .filter_map(renumber)
-            .unzip();
+        let (order, widths): (Vec<_>, _) =
+            self.order.options.iter().zip(&self.order.widths).filter_map(renumber).unzip();
         let program = Program::new(&subproblem.matrix, &order);
-        Some(Remainder {
-            subproblem,
-            options,
-            program,
-            widths,
-            budget,
-            share: root.share,
-        })
+        Some(Remainder { subproblem, options, program, widths, budget, share: root.share })
     }
 }
 
@@ -177,10 +154,7 @@ impl Remainder {
     /// A low guess at the states still to come, from the order's widths and how far they
     /// overstate this layer.
     fn forecast(&self, layer: usize, states: usize) -> f64 {
-        let (now, actual) = (
-            f64::from(self.widths[layer]).max(1.0),
-            (states as f64).log2(),
-        );
+        let (now, actual) = (f64::from(self.widths[layer]).max(1.0), (states as f64).log2());
         let later = self.widths[layer + 1..].iter().map(|&width| {
             let growth = (f64::from(width) - now) * (actual / now).min(1.0);
             (actual + if growth > 0.0 { 0.7 * growth } else { growth }).exp2()
@@ -191,17 +165,11 @@ impl Remainder {
     /// Gives the sink the cheapest solution. If it wants more, returns roots for all the others:
     /// each agrees with this solution up to some option, and differs there (Lawler, 1972).
     fn report(&self, root: &Root, found: &[OptionId], cost: Cost, sink: &mut Sink) -> Vec<Root> {
-        let found: Vec<OptionId> = found
-            .iter()
-            .map(|&option| self.options[option as usize])
-            .collect();
-        let taken = root
-            .decisions()
-            .filter(|decision| matches!(decision, Decision::Take(_)));
-        let solution: Vec<OptionId> = taken
-            .map(Decision::option)
-            .chain(found.iter().copied())
-            .collect();
+        let found: Vec<OptionId> =
+            found.iter().map(|&option| self.options[option as usize]).collect();
+        let taken = root.decisions().filter(|decision| matches!(decision, Decision::Take(_)));
+        let solution: Vec<OptionId> =
+            taken.map(Decision::option).chain(found.iter().copied()).collect();
         if sink.want == Want::Cheapest {
             sink.offer(&solution, cost);
             return Vec::new();
@@ -211,15 +179,8 @@ impl Remainder {
             return Vec::new();
         }
         let mut path: Vec<Decision> = found.into_iter().map(Decision::Take).collect();
-        let extras = sink
-            .subproblem
-            .restrict(root.decisions().chain(path.iter().copied()));
-        path.extend(
-            extras
-                .into_iter()
-                .flat_map(|(_, live)| live)
-                .map(Decision::Exclude),
-        );
+        let extras = sink.subproblem.restrict(root.decisions().chain(path.iter().copied()));
+        path.extend(extras.into_iter().flat_map(|(_, live)| live).map(Decision::Exclude));
         let (end, share) = (root.child(&path, 1.0), root.share / (path.len() + 1) as f64);
         let turn = |(index, decision): (usize, &Decision)| {
             end.turn_off(root.depth() + index, decision.opposite(), share)

@@ -34,9 +34,7 @@ impl Order {
         }
         let holders = matrix.holders();
         let roles = roles(matrix, &holders);
-        let cliques = matrix
-            .item_ids()
-            .filter(|&item| roles[item as usize] == Role::Clique);
+        let cliques = matrix.item_ids().filter(|&item| roles[item as usize] == Role::Clique);
         let pairs: usize = cliques.map(|item| holders[item].len().pow(2)).sum();
         if pairs > MOST_PAIRS || 500.0 * (pairs + matrix.options.values().len()) as f64 > budget {
             return Ok(None);
@@ -48,16 +46,9 @@ impl Order {
             let Some(widths) = graph.widths(&options) else {
                 continue;
             };
-            let order = Self {
-                name,
-                options,
-                widths,
-            };
+            let order = Self { name, options, widths };
             // The guess is rough, so a later proposal must be clearly better.
-            if best
-                .as_ref()
-                .is_none_or(|(least, _)| order.log_states() < least - 0.5)
-            {
+            if best.as_ref().is_none_or(|(least, _)| order.log_states() < least - 0.5) {
                 best = Some((order.log_states(), order));
             }
         }
@@ -93,11 +84,7 @@ impl Order {
     /// A guess at the logarithm of the states of all layers.
     pub fn log_states(&self) -> f64 {
         let peak = self.peak();
-        let relative: f64 = self
-            .widths
-            .iter()
-            .map(|&width| f64::from(width - peak).exp2())
-            .sum();
+        let relative: f64 = self.widths.iter().map(|&width| f64::from(width - peak).exp2()).sum();
         f64::from(peak) + relative.max(1.0).log2()
     }
 }
@@ -123,17 +110,12 @@ impl<'a> Graph<'a> {
             _ => roles[item as usize] != Role::Idle && holders[item].len() <= largest_local,
         };
         let is_local: Vec<bool> = matrix.item_ids().map(is_local).collect();
-        let component = connect(
-            matrix,
-            holders,
-            matrix.item_ids().filter(|&item| is_local[item as usize]),
-        )
-        .into_labeling();
+        let component =
+            connect(matrix, holders, matrix.item_ids().filter(|&item| is_local[item as usize]))
+                .into_labeling();
         let empty = Partial::new(matrix);
-        let mut natural: Vec<OptionId> = matrix
-            .option_ids()
-            .filter(|&option| empty.fits(option))
-            .collect();
+        let mut natural: Vec<OptionId> =
+            matrix.option_ids().filter(|&option| empty.fits(option)).collect();
         natural.sort_by_key(|&option| component[option as usize]);
         Self {
             matrix,
@@ -164,12 +146,8 @@ impl<'a> Graph<'a> {
         given.sort_unstable();
         let mut proposals = vec![("as given", given), ("part by part", self.natural.clone())];
         proposals.dedup_by(|a, b| a.1 == b.1);
-        let interleaved = |period| {
-            (
-                "interleaved",
-                self.sorted_by(|option| self.matrix.rank(option) % period),
-            )
-        };
+        let interleaved =
+            |period| ("interleaved", self.sorted_by(|option| self.matrix.rank(option) % period));
         proposals.extend(self.periods().into_iter().map(interleaved));
         proposals.push(("by distance", self.by_distance()));
         proposals.extend(self.by_lines().map(|options| ("line by line", options)));
@@ -183,26 +161,15 @@ impl<'a> Graph<'a> {
             let others = self
                 .local_items(option)
                 .filter_map(move |item| self.holders[item].iter().find(|h| h.0 > option));
-            others
-                .map(move |other| (self.matrix.rank(option), self.matrix.rank(other.0)))
-                .take(8)
+            others.map(move |other| (self.matrix.rank(option), self.matrix.rank(other.0))).take(8)
         };
         let pairs: Vec<(u32, u32)> = sample.flat_map(neighbours).collect();
-        let span = self
-            .natural
-            .iter()
-            .map(|&option| self.matrix.rank(option))
-            .max()
-            .unwrap_or(0)
-            + 1;
-        let gaps: FxHashSet<u32> = pairs
-            .iter()
-            .flat_map(|(a, b)| [1, 2, 3].map(|steps| (b - a) / steps))
-            .collect();
-        let mut periods: Vec<u32> = gaps
-            .iter()
-            .flat_map(|gap| gap.saturating_sub(3).max(2)..gap + 4)
-            .collect();
+        let span =
+            self.natural.iter().map(|&option| self.matrix.rank(option)).max().unwrap_or(0) + 1;
+        let gaps: FxHashSet<u32> =
+            pairs.iter().flat_map(|(a, b)| [1, 2, 3].map(|steps| (b - a) / steps)).collect();
+        let mut periods: Vec<u32> =
+            gaps.iter().flat_map(|gap| gap.saturating_sub(3).max(2)..gap + 4).collect();
         periods.sort_unstable();
         periods.dedup();
         periods.sort_by_cached_key(|&period| {
@@ -210,10 +177,7 @@ impl<'a> Graph<'a> {
                 u64::from(rank % period) * u64::from(span.div_ceil(period))
                     + u64::from(rank / period)
             };
-            pairs
-                .iter()
-                .map(|&(a, b)| place(a).abs_diff(place(b)))
-                .sum::<u64>()
+            pairs.iter().map(|&(a, b)| place(a).abs_diff(place(b))).sum::<u64>()
         });
         periods.truncate(2);
         periods
@@ -222,9 +186,7 @@ impl<'a> Graph<'a> {
     fn distances(&self, sources: Vec<OptionId>) -> Vec<u32> {
         let mut distances = vec![u32::MAX; self.matrix.option_count()];
         let mut crossed = vec![false; self.matrix.items.len()];
-        sources
-            .iter()
-            .for_each(|&source| distances[source as usize] = 0);
+        sources.iter().for_each(|&source| distances[source as usize] = 0);
         let mut queue = std::collections::VecDeque::from(sources);
         while let Some(option) = queue.pop_front() {
             for item in self
@@ -245,15 +207,11 @@ impl<'a> Graph<'a> {
     /// By distance from the far end of each component, as in Cuthill and McKee's order.
     fn by_distance(&self) -> Vec<OptionId> {
         let components = || {
-            self.natural
-                .chunk_by(|&a, &b| self.component[a as usize] == self.component[b as usize])
+            self.natural.chunk_by(|&a, &b| self.component[a as usize] == self.component[b as usize])
         };
         let distances = &self.distances(components().map(|options| options[0]).collect());
         let far_ends = components().flat_map(|options| {
-            let farthest = options
-                .iter()
-                .map(|&option| distances[option as usize])
-                .max();
+            let farthest = options.iter().map(|&option| distances[option as usize]).max();
             options
                 .iter()
                 .copied()
@@ -265,11 +223,8 @@ impl<'a> Graph<'a> {
 
     /// Finishes one item after another, each time the one that opens the fewest others.
     fn by_lines(&self) -> Option<Vec<OptionId>> {
-        let mut lines: Vec<ItemId> = self
-            .matrix
-            .item_ids()
-            .filter(|&item| self.is_local[item as usize])
-            .collect();
+        let mut lines: Vec<ItemId> =
+            self.matrix.item_ids().filter(|&item| self.is_local[item as usize]).collect();
         if lines.len() > MOST_LINES || lines.iter().all(|&item| self.holders[item].len() <= 4) {
             return None;
         }
@@ -292,8 +247,7 @@ impl<'a> Graph<'a> {
             let line = lines.remove((0..lines.len()).min_by_key(newly_opened)?);
             for option in undecided(line).collect::<Vec<_>>() {
                 turn[option as usize] = now;
-                self.local_items(option)
-                    .for_each(|item| opened[item as usize] = true);
+                self.local_items(option).for_each(|item| opened[item as usize] = true);
             }
         }
         Some(self.sorted_by(|option| turn[option as usize]))
@@ -333,9 +287,7 @@ impl<'a> Graph<'a> {
             barrables -= usize::from(barrable[option as usize]);
             let mut crowd = |member: OptionId, change: i32, ahead: &[u32]| {
                 let mut own = 0;
-                for &rival in self.rivals[member]
-                    .iter()
-                    .filter(|&&rival| ahead[rival as usize] > 0)
+                for &rival in self.rivals[member].iter().filter(|&&rival| ahead[rival as usize] > 0)
                 {
                     let beside = &mut beside[rival as usize];
                     entropy -= freedoms[*beside as usize];
@@ -357,10 +309,9 @@ impl<'a> Graph<'a> {
                         usize::from(!std::mem::replace(&mut barrable[rival as usize], true));
                 }
             }
-            ahead[option as usize] = self.rivals[option]
-                .iter()
-                .filter(|&&rival| !decided[rival as usize])
-                .count() as u32;
+            ahead[option as usize] =
+                self.rivals[option].iter().filter(|&&rival| !decided[rival as usize]).count()
+                    as u32;
             if ahead[option as usize] > 0 {
                 crowd(option, 1, &ahead);
             }

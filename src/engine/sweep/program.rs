@@ -37,9 +37,8 @@ pub(super) fn roles(matrix: &Matrix, holders: &Holders) -> Vec<Role> {
         holders[item].len() * 2 >= matrix.option_count()
             && (2..=MOST_DEGREES).contains(&matrix.bounds(item).hi)
     };
-    let amounts = matrix
-        .item_ids()
-        .filter(|&item| spans_most(item) && roles[item as usize] != Role::Idle);
+    let amounts =
+        matrix.item_ids().filter(|&item| spans_most(item) && roles[item as usize] != Role::Idle);
     if let Some(item) = amounts.max_by_key(|&item| (holders[item].len(), matrix.bounds(item).hi)) {
         roles[item as usize] = Role::Degree;
     }
@@ -49,10 +48,7 @@ pub(super) fn roles(matrix: &Matrix, holders: &Holders) -> Vec<Role> {
 /// For each usable option, the usable options that it clashes with in a clique.
 pub(super) fn rivals(matrix: &Matrix, holders: &Holders, roles: &[Role]) -> Lists<OptionId> {
     let empty = Partial::new(matrix);
-    let usable: Vec<bool> = matrix
-        .option_ids()
-        .map(|option| empty.fits(option))
-        .collect();
+    let usable: Vec<bool> = matrix.option_ids().map(|option| empty.fits(option)).collect();
     let mut seen_by = vec![OptionId::MAX; usable.len()];
     let mut rivals = Lists::default();
     for option in matrix.option_ids() {
@@ -61,9 +57,7 @@ pub(super) fn rivals(matrix: &Matrix, holders: &Holders, roles: &[Role]) -> List
             .iter()
             .filter(|e| usable[option as usize] && roles[e.item as usize] == Role::Clique);
         let clashing = cliques.flat_map(|&Entry { item, tint }| {
-            holders[item]
-                .iter()
-                .filter(move |h| tint == 0 || h.1 != tint)
+            holders[item].iter().filter(move |h| tint == 0 || h.1 != tint)
         });
         let is_new = |&rival: &OptionId| {
             usable[rival as usize]
@@ -125,8 +119,7 @@ pub(super) struct Step {
 
 impl Step {
     fn masks(&mut self, field: Field) -> &mut Masks {
-        self.masks
-            .resize(self.masks.len().max(field.word + 1), Masks::default());
+        self.masks.resize(self.masks.len().max(field.word + 1), Masks::default());
         &mut self.masks[field.word]
     }
 }
@@ -144,18 +137,12 @@ struct Allocator(Vec<u64>);
 impl Allocator {
     fn allocate(&mut self, width: u32) -> Field {
         let in_word = |word: usize| (0..=64 - width).map(move |shift| Field { word, shift, width });
-        let mut fields = (0..self.0.len())
-            .filter(|&word| self.0[word] != u64::MAX)
-            .flat_map(in_word);
-        let field = fields
-            .find(|field| self.0[field.word] & field.mask() == 0)
-            .unwrap_or_else(|| {
+        let mut fields =
+            (0..self.0.len()).filter(|&word| self.0[word] != u64::MAX).flat_map(in_word);
+        let field =
+            fields.find(|field| self.0[field.word] & field.mask() == 0).unwrap_or_else(|| {
                 self.0.push(0);
-                Field {
-                    word: self.0.len() - 1,
-                    shift: 0,
-                    width,
-                }
+                Field { word: self.0.len() - 1, shift: 0, width }
             });
         self.0[field.word] |= field.mask();
         field
@@ -176,22 +163,13 @@ impl Program {
         let mut degrees = 0..=0;
         let mut steps = Vec::with_capacity(order.len());
         for &option in order {
-            let mut step = Step {
-                option,
-                masks: Vec::new(),
-                counts: Vec::new(),
-                rise: 0,
-                degrees,
-            };
+            let mut step = Step { option, masks: Vec::new(), counts: Vec::new(), rise: 0, degrees };
             decided[option as usize] = true;
             if let Some(bar) = bars[option as usize].take() {
                 step.masks(bar).forbid |= bar.mask();
                 step.masks(bar).clear |= bar.mask();
             }
-            for &rival in rivals[option]
-                .iter()
-                .filter(|&&rival| !decided[rival as usize])
-            {
+            for &rival in rivals[option].iter().filter(|&&rival| !decided[rival as usize]) {
                 let bar = *bars[rival as usize].get_or_insert_with(|| allocator.allocate(1));
                 step.masks(bar).set |= bar.mask();
             }
@@ -215,13 +193,7 @@ impl Program {
                 step.masks(field).clear |= when(left[item as usize] == 0);
                 if most > 1 {
                     let [times, least, hi, most] = [times, least, hi, most].map(u64::from);
-                    step.counts.push(Count {
-                        field,
-                        times,
-                        least,
-                        hi,
-                        most,
-                    });
+                    step.counts.push(Count { field, times, least, hi, most });
                     continue;
                 }
                 let masks = step.masks(field);
@@ -237,11 +209,7 @@ impl Program {
                     step.masks(bar).set |= bar.mask();
                 }
             }
-            allocator
-                .0
-                .iter_mut()
-                .zip(&step.masks)
-                .for_each(|(used, masks)| *used &= !masks.clear);
+            allocator.0.iter_mut().zip(&step.masks).for_each(|(used, masks)| *used &= !masks.clear);
             degrees = step.degrees.clone();
             steps.push(step);
         }
@@ -250,9 +218,7 @@ impl Program {
             3 => 4,
             words => words,
         };
-        steps
-            .iter_mut()
-            .for_each(|step| step.masks.resize(words, Masks::default()));
+        steps.iter_mut().for_each(|step| step.masks.resize(words, Masks::default()));
         Self { words, steps }
     }
 }

@@ -38,10 +38,7 @@ enum Failure {
 
 impl<V: Values> Table<V> {
     pub fn new(values: V, words: usize, memory: usize) -> Self {
-        let layer = Layer {
-            keys: vec![0; words],
-            values: values.start(),
-        };
+        let layer = Layer { keys: vec![0; words], values: values.start() };
         let width = layer.values.len();
         Self {
             values,
@@ -94,10 +91,7 @@ impl<V: Values> Table<V> {
     fn widen(&mut self) {
         self.next.values.clear();
         self.next.values.extend(
-            self.layer
-                .values
-                .chunks(self.width)
-                .flat_map(|value| value.iter().chain(&[0])),
+            self.layer.values.chunks(self.width).flat_map(|value| value.iter().chain(&[0])),
         );
         std::mem::swap(&mut self.layer.values, &mut self.next.values);
         self.width += 1;
@@ -131,11 +125,8 @@ impl<V: Values> Table<V> {
     ) -> Result<(), Failure> {
         let words = if WORDS == 0 { self.words } else { WORDS };
         let width = if WIDTH == 0 { self.width } else { WIDTH };
-        let (states, stride, next_stride) = (
-            self.states(),
-            self.stride(&self.degrees),
-            self.stride(&step.degrees),
-        );
+        let (states, stride, next_stride) =
+            (self.states(), self.stride(&self.degrees), self.stride(&step.degrees));
         let slots = (3 * states).next_power_of_two().max(2);
         if 4 * slots > self.memory {
             return Err(Failure::Full);
@@ -146,10 +137,7 @@ impl<V: Values> Table<V> {
         self.next.values.clear();
         let moves: [(Taken, _); 2] = [
             (None, overlap(&self.degrees, &step.degrees, 0, width)),
-            (
-                Some((step.option, cost)),
-                overlap(&self.degrees, &step.degrees, step.rise, width),
-            ),
+            (Some((step.option, cost)), overlap(&self.degrees, &step.degrees, step.rise, width)),
         ];
         let masks = &step.masks[..words];
         let mut key = vec![0; words];
@@ -193,13 +181,10 @@ impl<V: Values> Table<V> {
                     };
                     let target = &mut values[target * next_stride + to..][..length];
                     if length == width {
-                        fits &= self
-                            .values
-                            .merge(&mut target[..width], &source[..width], taken);
+                        fits &= self.values.merge(&mut target[..width], &source[..width], taken);
                     } else {
-                        for (into, from) in target
-                            .chunks_exact_mut(width)
-                            .zip(source.chunks_exact(width))
+                        for (into, from) in
+                            target.chunks_exact_mut(width).zip(source.chunks_exact(width))
                         {
                             fits &= self.values.merge(into, from, taken);
                         }
@@ -227,19 +212,13 @@ fn overlap(
     rise: u32,
     width: usize,
 ) -> (usize, usize, usize) {
-    let (first, last) = (
-        (old.start() + rise).max(*new.start()),
-        (old.end() + rise).min(*new.end()),
-    );
+    let (first, last) =
+        ((old.start() + rise).max(*new.start()), (old.end() + rise).min(*new.end()));
     if first > last {
         return (0, 0, 0);
     }
     let words = |degrees: u32| degrees as usize * width;
-    (
-        words(first - rise - old.start()),
-        words(first - new.start()),
-        words(last - first + 1),
-    )
+    (words(first - rise - old.start()), words(first - new.start()), words(last - first + 1))
 }
 
 /// Writes the key after the step. False if the step is not allowed.
@@ -253,11 +232,7 @@ fn follow(
 ) -> bool {
     let mut broken = 0;
     for ((new, old), masks) in new.iter_mut().zip(old).zip(masks) {
-        broken |= if take {
-            old & masks.forbid
-        } else {
-            !old & masks.require
-        };
+        broken |= if take { old & masks.forbid } else { !old & masks.require };
         *new = if take { old | masks.set } else { *old };
     }
     for count in &step.counts {
@@ -266,8 +241,6 @@ fn follow(
         broken |= u64::from(value < count.least || value > count.hi);
         *word = *word & !field.mask() | value.min(count.most) << field.shift;
     }
-    new.iter_mut()
-        .zip(masks)
-        .for_each(|(new, masks)| *new &= !masks.clear);
+    new.iter_mut().zip(masks).for_each(|(new, masks)| *new &= !masks.clear);
     broken == 0
 }

@@ -44,21 +44,12 @@ impl Values for Ways {
 }
 
 pub(super) fn number(words: &[u64]) -> BigUint {
-    BigUint::new(
-        words
-            .iter()
-            .flat_map(|&word| [word as u32, (word >> 32) as u32])
-            .collect(),
-    )
+    BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
 }
 
 #[inline(always)]
 fn merit(from: &[u64], taken: Taken) -> u64 {
-    if from[0] == 0 {
-        0
-    } else {
-        from[0].wrapping_add_signed(taken.map_or(0, |(_, cost)| -cost))
-    }
+    if from[0] == 0 { 0 } else { from[0].wrapping_add_signed(taken.map_or(0, |(_, cost)| -cost)) }
 }
 
 /// The least cost, and how many have it.
@@ -106,24 +97,15 @@ impl Values for Witness {
     fn merge(&mut self, into: &mut [u64], from: &[u64], taken: Taken) -> bool {
         let merit = merit(from, taken);
         if merit > into[0] {
-            self.links
-                .extend(taken.map(|(option, _)| (option, from[1] as u32)));
+            self.links.extend(taken.map(|(option, _)| (option, from[1] as u32)));
             into[0] = merit;
-            into[1] = if taken.is_some() {
-                self.links.len() as u64
-            } else {
-                from[1]
-            };
+            into[1] = if taken.is_some() { self.links.len() as u64 } else { from[1] };
         }
         true
     }
 
     /// Twice the links, for the moment when their vector grows.
     fn memory(&self) -> usize {
-        if self.links.len() > 1 << 31 {
-            usize::MAX / 2
-        } else {
-            2 * size_of_val(&self.links[..])
-        }
+        if self.links.len() > 1 << 31 { usize::MAX / 2 } else { 2 * size_of_val(&self.links[..]) }
     }
 }

@@ -14,9 +14,7 @@ pub fn solutions(matrix: &Matrix) -> Vec<Vec<OptionId>> {
     ) {
         let is_hopeless = |(item, bounds): (usize, &Bounds)| {
             let entries = |option: OptionId| {
-                matrix.options[option]
-                    .iter()
-                    .filter(move |e| e.item as usize == item)
+                matrix.options[option].iter().filter(move |e| e.item as usize == item)
             };
             let mut held: Vec<&Entry> = chosen.iter().copied().flat_map(entries).collect();
             held.dedup_by(|a, b| a.tint != 0 && a == b);
@@ -38,25 +36,15 @@ pub fn solutions(matrix: &Matrix) -> Vec<Vec<OptionId>> {
     let least = all.iter().map(|solution| matrix.total_cost(solution)).min();
     all.retain(|solution| Some(matrix.total_cost(solution)) == least);
     all.sort_by_key(|solution| {
-        (
-            solution.iter().map(|&o| matrix.rank(o)).collect::<Vec<_>>(),
-            solution.clone(),
-        )
+        (solution.iter().map(|&o| matrix.rank(o)).collect::<Vec<_>>(), solution.clone())
     });
     all
 }
 
 fn costs(rng: &mut Rng, count: usize) -> Vec<Cost> {
-    let (base, spread) = [
-        (0, 1),
-        (0, 50),
-        (-3, 3),
-        (10i128.pow(15), 2),
-        (0, 10i128.pow(15)),
-    ][rng.usize(..5)];
-    (0..count)
-        .map(|_| base + rng.i128(-spread..=spread))
-        .collect()
+    let (base, spread) =
+        [(0, 1), (0, 50), (-3, 3), (10i128.pow(15), 2), (0, 10i128.pow(15))][rng.usize(..5)];
+    (0..count).map(|_| base + rng.i128(-spread..=spread)).collect()
 }
 
 /// A few options on items of every sort, without structure.
@@ -74,14 +62,9 @@ pub fn scattered(rng: &mut Rng) -> Matrix {
         (2, Bounds::UNLIMITED),
     ];
     let bounds = |_| sorts[rng.usize(..sorts.len())];
-    let mut items: Vec<Bounds> = (0..7)
-        .map(bounds)
-        .map(|(lo, hi)| Bounds { lo, hi })
-        .collect();
-    let is_tinted: Vec<bool> = items
-        .iter()
-        .map(|&bounds| bounds == Bounds::SECONDARY && rng.bool())
-        .collect();
+    let mut items: Vec<Bounds> = (0..7).map(bounds).map(|(lo, hi)| Bounds { lo, hi }).collect();
+    let is_tinted: Vec<bool> =
+        items.iter().map(|&bounds| bounds == Bounds::SECONDARY && rng.bool()).collect();
     let (count, is_balanced, is_split) = (rng.usize(..14), rng.u8(..4) == 0, rng.u8(..4) == 0);
     let option = |option: usize| -> Vec<Entry> {
         let mut entries = Vec::new();
@@ -97,12 +80,7 @@ pub fn scattered(rng: &mut Rng) -> Matrix {
         entries
     };
     let options = (0..count).map(option).collect();
-    items.extend(
-        [Bounds {
-            lo: 0,
-            hi: Bounds::UNLIMITED,
-        }; 2],
-    );
+    items.extend([Bounds { lo: 0, hi: Bounds::UNLIMITED }; 2]);
     Matrix {
         items,
         options,
@@ -118,32 +96,21 @@ pub fn clashing(rng: &mut Rng) -> Matrix {
     let items = vec![Bounds::SECONDARY; rng.usize(..20)];
     for item in 0..items.len() as u32 {
         let first = rng.usize(..12);
-        let apart = if rng.u8(..30) == 0 {
-            2
-        } else {
-            1 + 2 * rng.usize(..6)
-        };
+        let apart = if rng.u8(..30) == 0 { 2 } else { 1 + 2 * rng.usize(..6) };
         for option in [first, (first + apart) % 12] {
             options[option].push(Entry::plain(item));
         }
     }
     let costs = Some((0..12).map(|_| rng.i128(-9..3)).collect());
-    Matrix {
-        items,
-        options: options.into_iter().collect(),
-        costs,
-        ..Matrix::default()
-    }
+    Matrix { items, options: options.into_iter().collect(), costs, ..Matrix::default() }
 }
 
 /// Parts with an amount each, often alike, whose options meet in 0..=1 items: across the parts
 /// and also within one.
 pub fn parted(rng: &mut Rng) -> Matrix {
     const SHARED: u32 = 14;
-    let mut matrix = Matrix {
-        items: vec![Bounds::SECONDARY; SHARED as usize],
-        ..Matrix::default()
-    };
+    let mut matrix =
+        Matrix { items: vec![Bounds::SECONDARY; SHARED as usize], ..Matrix::default() };
     let mut shape = rng.fork();
     let parts = rng.usize(2..=4);
     for _ in 0..parts {
@@ -156,13 +123,9 @@ pub fn parted(rng: &mut Rng) -> Matrix {
         for _ in 0..18 / parts {
             let first = own.u32(..SHARED - 1);
             let second = own.bool().then(|| own.u32(first + 1..SHARED));
-            matrix.options.push(
-                [first]
-                    .into_iter()
-                    .chain(second)
-                    .chain([amount])
-                    .map(Entry::plain),
-            );
+            matrix
+                .options
+                .push([first].into_iter().chain(second).chain([amount]).map(Entry::plain));
         }
     }
     matrix
@@ -183,56 +146,27 @@ impl Square {
         let (size, layers) =
             [(5, 1), (6, 1), (4, 2), (5, 2), (3, 3), (4, 3), (4, 4)][rng.usize(..7)];
         let is_full = layers > 2 || size * layers == 10 || rng.bool();
-        Self {
-            size,
-            layers,
-            amount: if is_full { size } else { 2 },
-            diagonals: size > 4,
-        }
+        Self { size, layers, amount: if is_full { size } else { 2 }, diagonals: size > 4 }
     }
 
     fn place(self, option: OptionId) -> (u32, u32, u32) {
-        (
-            option / self.layers / self.size,
-            option / self.layers % self.size,
-            option % self.layers,
-        )
+        (option / self.layers / self.size, option / self.layers % self.size, option % self.layers)
     }
 
     pub fn matrix(self) -> Matrix {
-        let Self {
-            size,
-            layers,
-            amount,
-            diagonals,
-        } = self;
-        let line = if amount == size {
-            Bounds::PRIMARY
-        } else {
-            Bounds::SECONDARY
-        };
-        let cell = if amount * layers == size * size {
-            Bounds::PRIMARY
-        } else {
-            Bounds::SECONDARY
-        };
+        let Self { size, layers, amount, diagonals } = self;
+        let line = if amount == size { Bounds::PRIMARY } else { Bounds::SECONDARY };
+        let cell = if amount * layers == size * size { Bounds::PRIMARY } else { Bounds::SECONDARY };
         let own = [
             vec![line; 2 * size as usize],
             vec![Bounds::SECONDARY; 4 * size as usize],
-            vec![Bounds {
-                lo: amount,
-                hi: amount,
-            }],
+            vec![Bounds { lo: amount, hi: amount }],
         ];
         let entries = |option| {
             let (row, col, layer) = self.place(option);
-            let slanted = [2 * size + row + col, 5 * size + row - col]
-                .into_iter()
-                .filter(|_| diagonals);
-            let own = [row, size + col]
-                .into_iter()
-                .chain(slanted)
-                .chain([6 * size]);
+            let slanted =
+                [2 * size + row + col, 5 * size + row - col].into_iter().filter(|_| diagonals);
+            let own = [row, size + col].into_iter().chain(slanted).chain([6 * size]);
             [row * size + col]
                 .into_iter()
                 .chain(own.map(move |item| size * size + layer * (6 * size + 1) + item))
@@ -242,17 +176,9 @@ impl Square {
         let motion = |motion: u32| -> Permutation {
             let image = |option| {
                 let (row, col, layer) = self.place(option);
-                let (row, col) = if motion & 4 == 0 {
-                    (row, col)
-                } else {
-                    (col, row)
-                };
+                let (row, col) = if motion & 4 == 0 { (row, col) } else { (col, row) };
                 let flip = |line: u32, bit: u32| {
-                    if motion & bit == 0 {
-                        line
-                    } else {
-                        size - 1 - line
-                    }
+                    if motion & bit == 0 { line } else { size - 1 - line }
                 };
                 (flip(row, 1) * size + flip(col, 2)) * layers + layer
             };
@@ -263,17 +189,12 @@ impl Square {
             .map(|option| option - option % layers + (option + 1) % layers)
             .collect();
         Matrix {
-            items: [
-                vec![cell; (size * size) as usize],
-                own.concat().repeat(layers as usize),
-            ]
-            .concat(),
+            items: [vec![cell; (size * size) as usize], own.concat().repeat(layers as usize)]
+                .concat(),
             options: options.clone().map(entries).collect(),
             symmetries: vec![motion(1), motion(4), next_layer],
             equivalence: Equivalence {
-                maps: (1..8)
-                    .map(|index| motion(index).into_iter().map(Some).collect())
-                    .collect(),
+                maps: (1..8).map(|index| motion(index).into_iter().map(Some).collect()).collect(),
                 keeps_solutions: true,
             },
             ranks: options.clone().map(|option| option / layers).collect(),
@@ -301,11 +222,6 @@ pub fn bar(matrix: &mut Matrix, rng: &mut Rng) {
     matrix.options = matrix
         .options
         .iter()
-        .map(|entries| {
-            entries
-                .iter()
-                .copied()
-                .chain((rng.u8(..12) == 0).then_some(barred))
-        })
+        .map(|entries| entries.iter().copied().chain((rng.u8(..12) == 0).then_some(barred)))
         .collect();
 }

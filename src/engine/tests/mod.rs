@@ -22,12 +22,7 @@ use super::{Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Strateg
 use crate::matrix::{Lists, Matrix, OptionId};
 use crate::stop::Stop;
 
-const SEARCHES: [Strategy; 4] = [
-    Strategy::Auto,
-    Strategy::Links,
-    Strategy::Bits,
-    Strategy::Sweep,
-];
+const SEARCHES: [Strategy; 4] = [Strategy::Auto, Strategy::Links, Strategy::Bits, Strategy::Sweep];
 
 /// A matrix with its solutions and their number of classes.
 struct Case {
@@ -49,23 +44,15 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
         };
         let solutions = solutions(&matrix);
         let class = |solution: &Vec<OptionId>| {
-            let images = matrix.equivalence.maps.iter().map(|map| {
-                solution
-                    .iter()
-                    .map(|&o| map[o as usize])
-                    .collect::<BTreeSet<_>>()
-            });
-            images
-                .chain([solution.iter().copied().map(Some).collect()])
-                .min()
+            let images = matrix
+                .equivalence
+                .maps
+                .iter()
+                .map(|map| solution.iter().map(|&o| map[o as usize]).collect::<BTreeSet<_>>());
+            images.chain([solution.iter().copied().map(Some).collect()]).min()
         };
         let classes = solutions.iter().map(class).collect::<BTreeSet<_>>().len();
-        Case {
-            seed,
-            matrix,
-            solutions,
-            classes,
-        }
+        Case { seed, matrix, solutions, classes }
     })
 }
 
@@ -90,24 +77,12 @@ fn answer(matrix: &Matrix, goal: Goal, settings: &Settings) -> (Outcome, Vec<Vec
 #[test]
 fn every_route_agrees_with_enumeration() {
     let mut plans = String::new();
-    for Case {
-        seed,
-        matrix,
-        solutions,
-        classes,
-    } in cases(100)
-    {
+    for Case { seed, matrix, solutions, classes } in cases(100) {
         let is_tiny = matrix.option_count() < 14;
         let threaded = SEARCHES[seed as usize / 8 % 4];
-        for strategy in SEARCHES
-            .into_iter()
-            .chain(is_tiny.then_some(Strategy::Brute))
-        {
+        for strategy in SEARCHES.into_iter().chain(is_tiny.then_some(Strategy::Brute)) {
             let alone = small_budgets(seed, strategy);
-            let together = Settings {
-                threads: 3,
-                ..alone.clone()
-            };
+            let together = Settings { threads: 3, ..alone.clone() };
             let mut ask = |goal| {
                 let (outcome, found) = answer(&matrix, goal, &alone);
                 if strategy == threaded {
@@ -132,26 +107,14 @@ fn every_route_agrees_with_enumeration() {
                 );
                 (outcome, found)
             };
-            assert_eq!(
-                ask(Goal::Count).0.count(),
-                solutions.len().into(),
-                "{seed} {strategy:?}"
-            );
-            assert_eq!(
-                ask(Goal::Distinct).0.count(),
-                classes.into(),
-                "{seed} {strategy:?}"
-            );
+            assert_eq!(ask(Goal::Count).0.count(), solutions.len().into(), "{seed} {strategy:?}");
+            assert_eq!(ask(Goal::Distinct).0.count(), classes.into(), "{seed} {strategy:?}");
             if solutions.len() < 200 {
                 assert_eq!(ask(Goal::All).1, solutions, "{seed} {strategy:?}");
             }
             for most in [1, 7] {
                 let found: BTreeSet<_> = ask(Goal::Find(most)).1.into_iter().collect();
-                assert_eq!(
-                    found.len(),
-                    solutions.len().min(most as usize),
-                    "{seed} {strategy:?}"
-                );
+                assert_eq!(found.len(), solutions.len().min(most as usize), "{seed} {strategy:?}");
                 assert!(
                     found.iter().all(|solution| solutions.contains(solution)),
                     "{seed} {strategy:?}"
@@ -181,44 +144,20 @@ fn every_route_agrees_with_enumeration() {
 
 #[test]
 fn shards_add_up_to_the_whole() {
-    for Case {
-        seed,
-        matrix,
-        solutions,
-        classes,
-    } in cases(120)
-    {
+    for Case { seed, matrix, solutions, classes } in cases(120) {
         for (goal, expected) in [(Goal::Count, solutions.len()), (Goal::Distinct, classes)] {
             let of = [1, 2, 5][seed as usize % 3];
             let shard = |index| {
                 let settings = small_budgets(seed + u64::from(index), SEARCHES[index as usize % 4]);
-                answer(
-                    &matrix,
-                    goal,
-                    &Settings {
-                        shard: Some(Shard { index, of }),
-                        ..settings
-                    },
-                )
-                .0
+                answer(&matrix, goal, &Settings { shard: Some(Shard { index, of }), ..settings }).0
             };
             let shards: Vec<Outcome> = (0..of).map(shard).collect();
             let cost = |shard: &Outcome| shard.best.as_ref().map(|best| best.cost);
             let least = shards.iter().filter_map(cost).min();
-            let sum: BigUint = shards
-                .iter()
-                .filter(|shard| cost(shard) == least)
-                .map(|shard| &shard.sum)
-                .sum();
-            assert_eq!(
-                sum,
-                BigUint::from(expected) * shards[0].divisor,
-                "{seed} {goal:?}"
-            );
-            assert!(
-                shards.iter().all(|shard| shard.cut == shards[0].cut),
-                "{seed}"
-            );
+            let sum: BigUint =
+                shards.iter().filter(|shard| cost(shard) == least).map(|shard| &shard.sum).sum();
+            assert_eq!(sum, BigUint::from(expected) * shards[0].divisor, "{seed} {goal:?}");
+            assert!(shards.iter().all(|shard| shard.cut == shards[0].cut), "{seed}");
         }
     }
 }
@@ -233,29 +172,16 @@ impl Observer for Interrupter {
     fn save(&mut self, snapshot: &Snapshot) -> ControlFlow<()> {
         self.snapshot = Some(snapshot.clone());
         self.countdown = self.countdown.saturating_sub(1);
-        if self.countdown == 0 {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        if self.countdown == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
 #[test]
 fn any_strategy_finishes_a_snapshot_of_any_other() {
     let mut resumptions = 0;
-    for Case {
-        seed,
-        matrix,
-        solutions,
-        classes,
-    } in cases(120)
-    {
-        let (goal, expected) = if seed % 8 < 4 {
-            (Goal::Distinct, classes)
-        } else {
-            (Goal::Count, solutions.len())
-        };
+    for Case { seed, matrix, solutions, classes } in cases(120) {
+        let (goal, expected) =
+            if seed % 8 < 4 { (Goal::Distinct, classes) } else { (Goal::Count, solutions.len()) };
         let least = solutions
             .first()
             .filter(|_| matrix.costs.is_some())
@@ -269,10 +195,7 @@ fn any_strategy_finishes_a_snapshot_of_any_other() {
                 threads: 1 + turn as usize % 2,
                 ..settings
             };
-            let mut interrupter = Interrupter {
-                countdown: 1 << turn,
-                snapshot: None,
-            };
+            let mut interrupter = Interrupter { countdown: 1 << turn, snapshot: None };
             let outcome = solve(&matrix, goal, &settings, &mut interrupter).unwrap();
             if outcome.complete {
                 assert_eq!(
@@ -290,10 +213,7 @@ fn any_strategy_finishes_a_snapshot_of_any_other() {
             resumptions += 1;
         }
     }
-    assert!(
-        resumptions > 100,
-        "only {resumptions} runs were interrupted"
-    );
+    assert!(resumptions > 100, "only {resumptions} runs were interrupted");
 }
 
 #[test]
@@ -304,27 +224,13 @@ fn a_snapshot_of_another_matrix_is_refused() {
         strategy: Strategy::Links,
         ..Settings::default()
     };
-    let matrix = |size| {
-        Square {
-            size,
-            layers: 1,
-            amount: size,
-            diagonals: false,
-        }
-        .matrix()
-    };
-    let mut interrupter = Interrupter {
-        countdown: 40,
-        snapshot: None,
-    };
+    let matrix = |size| Square { size, layers: 1, amount: size, diagonals: false }.matrix();
+    let mut interrupter = Interrupter { countdown: 40, snapshot: None };
     solve(&matrix(9), Goal::Count, &settings, &mut interrupter).unwrap();
     let refusal = solve(
         &matrix(2),
         Goal::Count,
-        &Settings {
-            resume: interrupter.snapshot,
-            ..settings
-        },
+        &Settings { resume: interrupter.snapshot, ..settings },
         &mut (),
     );
     assert!(matches!(refusal, Err(Refusal::ForeignSnapshot(_))));
@@ -334,28 +240,15 @@ fn a_snapshot_of_another_matrix_is_refused() {
 fn the_kernel_agrees_with_links_on_every_processor() {
     let stop = Stop::new();
     for (size, diagonals) in [(7, false), (8, true), (11, true), (12, true)] {
-        let mut matrix = Square {
-            size,
-            layers: 1,
-            amount: size,
-            diagonals,
-        }
-        .matrix();
+        let mut matrix = Square { size, layers: 1, amount: size, diagonals }.matrix();
         bar(&mut matrix, &mut Rng::with_seed(size.into()));
         let subproblem = Subproblem::of(&matrix);
         let run = |space: &mut dyn Space, want| {
             let mut sink = Sink::new(want, &subproblem, NO_CEILING, &stop);
-            assert!(
-                search(space, &Root::whole(0, 1.0), &mut sink, None)
-                    .unwrap()
-                    .is_empty()
-            );
+            assert!(search(space, &Root::whole(0, 1.0), &mut sink, None).unwrap().is_empty());
             (
                 sink.count(),
-                sink.found
-                    .iter()
-                    .map(|found| subproblem.restore(found))
-                    .collect::<BTreeSet<_>>(),
+                sink.found.iter().map(|found| subproblem.restore(found)).collect::<BTreeSet<_>>(),
             )
         };
         let (_, expected) = run(&mut Links::new(&matrix), Want::Every);
@@ -366,11 +259,7 @@ fn the_kernel_agrees_with_links_on_every_processor() {
                 expected.len().into(),
                 "{cpu:?}"
             );
-            assert_eq!(
-                run(&mut Bits::new(&subproblem, cpu), Want::Every).1,
-                expected,
-                "{cpu:?}"
-            );
+            assert_eq!(run(&mut Bits::new(&subproblem, cpu), Want::Every).1, expected, "{cpu:?}");
         }
     }
 }

@@ -23,11 +23,7 @@ impl<'a> Builder<'a> {
             Cells::Where(condition) => {
                 for id in all {
                     let cell = id as usize;
-                    if self
-                        .evaluator
-                        .integer_on(Subject { cell, kind }, condition)?
-                        != 0
-                    {
+                    if self.evaluator.integer_on(Subject { cell, kind }, condition)? != 0 {
                         selected.push(id);
                     }
                 }

@@ -26,19 +26,14 @@ impl<'a> Builder<'a> {
             kind_count += self.colours_of(place).len();
             self.check_kind_count(kind_count, place.group.span)?;
         }
-        places
-            .into_iter()
-            .try_for_each(|place| self.add_place(place, &moves))
+        places.into_iter().try_for_each(|place| self.add_place(place, &moves))
     }
 
     fn colours(&self) -> Result<Vec<Colour>> {
         for form in self.outline.forms() {
             match form {
                 Form::NamedColours(names) => {
-                    return Ok(names
-                        .iter()
-                        .map(|it| Colour::Named(it.text.clone()))
-                        .collect());
+                    return Ok(names.iter().map(|it| Colour::Named(it.text.clone())).collect());
                 }
                 Form::NumberedColours(expr) => {
                     let count = self.evaluator.at_least(1, expr, "number of colours")?;
@@ -77,10 +72,7 @@ impl<'a> Builder<'a> {
         } else {
             return Ok(());
         };
-        Err(self
-            .outline
-            .source
-            .error(ErrorKind::TooLarge, span, message))
+        Err(self.outline.source.error(ErrorKind::TooLarge, span, message))
     }
 
     fn add_place(&mut self, place: &'a Place, moves: &MoveTable) -> Result<()> {
@@ -89,22 +81,13 @@ impl<'a> Builder<'a> {
         let definition = self.outline.slot(name);
         let piece = self.piece_in_play(definition, moves);
         for colour in self.colours_of(place) {
-            let identity = Identity {
-                piece: definition,
-                colour,
-            };
+            let identity = Identity { piece: definition, colour };
             let mut usable = FixedBitSet::with_capacity(self.cell_count());
             for cell in self.select(&place.cells, identity)? {
                 usable.set(cell as usize, self.is_open(cell));
             }
             self.identities.push(identity);
-            self.problem.kinds.push(Kind {
-                piece,
-                colour,
-                amount,
-                usable,
-                weights: Vec::new(),
-            });
+            self.problem.kinds.push(Kind { piece, colour, amount, usable, weights: Vec::new() });
         }
         Ok(())
     }

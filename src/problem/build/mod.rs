@@ -25,9 +25,7 @@ pub(super) fn problem(outline: &Outline, mut values: Values, pace: &Pace) -> Res
         return Err(Error::new(ErrorKind::TooLarge, message).in_file(outline.source.name()));
     }
     let lists = values.lists.iter().flatten();
-    values.marks = lists
-        .map(|list| values::marks(list, size, pace))
-        .collect::<Result<_>>()?;
+    values.marks = lists.map(|list| values::marks(list, size, pace)).collect::<Result<_>>()?;
     let mut builder = Builder::new(outline, &values, size, pace);
     builder.add_terrain()?;
     builder.add_kinds()?;
@@ -123,11 +121,9 @@ impl<'a> Builder<'a> {
             ast::Goal::Distinct => Goal::Distinct,
             ast::Goal::All => Goal::All,
             ast::Goal::Find(None) => Goal::Find(1),
-            ast::Goal::Find(Some(count)) => Goal::Find(self.evaluator.at_least(
-                1,
-                count,
-                "number of solutions to find",
-            )?),
+            ast::Goal::Find(Some(count)) => {
+                Goal::Find(self.evaluator.at_least(1, count, "number of solutions to find")?)
+            }
             ast::Goal::Maximize(sum) => self.add_objective(Sense::Maximize, sum)?,
             ast::Goal::Minimize(sum) => self.add_objective(Sense::Minimize, sum)?,
         };

@@ -58,10 +58,7 @@ impl<'a> Builder<'a> {
             let message = format!(
                 "the rules up to this one name more than the limit of {MAX_RULE_SIZE} placements"
             );
-            return Err(self
-                .outline
-                .source
-                .error(ErrorKind::TooLarge, rule, message));
+            return Err(self.outline.source.error(ErrorKind::TooLarge, rule, message));
         }
         Ok(self.pace.advance(size)?)
     }
@@ -69,11 +66,7 @@ impl<'a> Builder<'a> {
     /// The kinds that all of a group's names fit.
     fn kinds_of(&mut self, names: &[Name], rule: Span) -> Result<Vec<KindId>> {
         self.spend(self.identities.len(), rule)?;
-        let fits = |kind| {
-            names
-                .iter()
-                .all(|name| self.outline.meaning(name).fits(kind))
-        };
+        let fits = |kind| names.iter().all(|name| self.outline.meaning(name).fits(kind));
         let kinds = (0..).zip(&self.identities).filter(|&(_, &kind)| fits(kind));
         Ok(kinds.map(|(id, _)| id).collect())
     }
@@ -81,11 +74,7 @@ impl<'a> Builder<'a> {
     fn truce(&mut self, pairs: &Pairs, rule: Span) -> Result<Truce> {
         let mut set = |names: &[Name]| -> Result<FixedBitSet> {
             let mut set = FixedBitSet::with_capacity(self.identities.len());
-            set.extend(
-                self.kinds_of(names, rule)?
-                    .into_iter()
-                    .map(|it| it as usize),
-            );
+            set.extend(self.kinds_of(names, rule)?.into_iter().map(|it| it as usize));
             Ok(set)
         };
         Ok(match pairs {
@@ -102,10 +91,9 @@ impl<'a> Builder<'a> {
     fn add_fix(&mut self, group: &Group, cells: &'a Cells, rule: Span) -> Result<()> {
         let [kind] = self.kinds_of(&group.names, rule)?[..] else {
             let piece = quote(&self.outline.written(group.span));
-            let error = self.outline.error(
-                group.span,
-                format!("this `fix` does not say which colour of {piece}"),
-            );
+            let error = self
+                .outline
+                .error(group.span, format!("this `fix` does not say which colour of {piece}"));
             return Err(error.with_hint("`fix` takes one kind, so name a colour before the piece"));
         };
         let placements = self.placements(&[kind], cells, 1, rule)?;
@@ -125,14 +113,9 @@ impl<'a> Builder<'a> {
             Terrain::Wall => "that cell is a wall",
             Terrain::Open => "its `place` statement does not allow that cell",
         };
-        let (kind, cell) = (
-            self.problem.kind_name(kind),
-            self.problem.board.cell_name(cell),
-        );
-        Warning::new(format!(
-            "the {kind} cannot stand on {cell}, so there are no solutions"
-        ))
-        .with_note(why)
+        let (kind, cell) = (self.problem.kind_name(kind), self.problem.board.cell_name(cell));
+        Warning::new(format!("the {kind} cannot stand on {cell}, so there are no solutions"))
+            .with_note(why)
     }
 
     fn is_usable(&self, placement: Placement) -> bool {
@@ -174,11 +157,7 @@ impl<'a> Builder<'a> {
             groups.push(RequiredGroup { key, placements });
         }
         let text = self.outline.written(rule);
-        self.problem.requirements.push(Requirement {
-            text,
-            amount,
-            groups,
-        });
+        self.problem.requirements.push(Requirement { text, amount, groups });
         Ok(())
     }
 
@@ -217,16 +196,13 @@ impl<'a> Builder<'a> {
 
     /// The first grid that is a key gives the board its regions.
     fn note_regions(&mut self, key: &Key) -> Result<()> {
-        let grid = key
-            .parts
-            .iter()
-            .find_map(|part| match &part.without_brackets().term {
-                Term::Name(name) => match self.outline.meaning(name) {
-                    Meaning::Grid(slot) => self.values.grids[slot].as_deref(),
-                    _ => None,
-                },
+        let grid = key.parts.iter().find_map(|part| match &part.without_brackets().term {
+            Term::Name(name) => match self.outline.meaning(name) {
+                Meaning::Grid(slot) => self.values.grids[slot].as_deref(),
                 _ => None,
-            });
+            },
+            _ => None,
+        });
         let Some(grid) = grid.filter(|_| self.problem.regions.is_empty()) else {
             return Ok(());
         };
@@ -234,9 +210,7 @@ impl<'a> Builder<'a> {
         for cell in 0..self.cell_count() {
             self.pace.advance(1)?;
             let next = numbers.len() as u32;
-            self.problem
-                .regions
-                .push(*numbers.entry(grid.value(cell)).or_insert(next));
+            self.problem.regions.push(*numbers.entry(grid.value(cell)).or_insert(next));
         }
         Ok(())
     }
@@ -246,11 +220,7 @@ impl<'a> Builder<'a> {
 fn group_name(key: &Key, written: &str, values: &[Value]) -> String {
     /// Every group repeats its key, so a long one is left out.
     const LONGEST: usize = 60;
-    let written = if written.len() > LONGEST {
-        "the key"
-    } else {
-        written
-    };
+    let written = if written.len() > LONGEST { "the key" } else { written };
     match (values, &key.parts[0].term) {
         ([value], Term::Name(_) | Term::Word(_)) => format!("{written} {value}"),
         ([value], _) => format!("{written} = {value}"),

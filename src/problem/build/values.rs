@@ -42,10 +42,7 @@ fn size(
     values: &Values,
     evaluator: Evaluator,
 ) -> Result<Option<[usize; 2]>> {
-    if let Shape::Like(Expr {
-        term: Term::Name(name),
-        ..
-    }) = shape
+    if let Shape::Like(Expr { term: Term::Name(name), .. }) = shape
         && let Meaning::Grid(slot) = outline.meaning(name)
     {
         return Ok(values.grids[slot].as_ref().map(|it| [it.rows, it.cols]));
@@ -69,10 +66,7 @@ fn size(
 /// Every grid that an expression names must be the board's size.
 pub(super) fn check_grids(outline: &Outline, values: &Values, size: [usize; 2]) -> Result<()> {
     for &(slot, span) in &outline.grid_uses {
-        if let Some(grid) = values.grids[slot]
-            .as_ref()
-            .filter(|it| [it.rows, it.cols] != size)
-        {
+        if let Some(grid) = values.grids[slot].as_ref().filter(|it| [it.rows, it.cols] != size) {
             let (name, [rows, cols]) = (quote(outline.source.slice(span)), size);
             let message = format!(
                 "the grid {name} is {} x {}, but the board is {rows} x {cols}",
@@ -92,9 +86,7 @@ pub(super) fn marks(list: &CellList, size: [usize; 2], pace: &Pace) -> Result<Fi
         pace.advance(1)?;
         let Some(cell) = cell_at(pair, list.origin, size) else {
             let name = format!("({}, {})", pair[0], pair[1]);
-            let error = list
-                .source
-                .error(ErrorKind::Data, span, off_board(&name, size));
+            let error = list.source.error(ErrorKind::Data, span, off_board(&name, size));
             return Err(match list.origin {
                 1 if pair.contains(&0) => {
                     error.with_hint("if the data counts from 0, write `cells from 0` in `input`")

@@ -63,20 +63,12 @@ impl<'a> Data<'a> {
                     self.last_item = span.start;
                     values.numbers[self.outline.slot(name)] = Some(number);
                 }
-                Item::Table {
-                    name,
-                    size,
-                    content,
-                } => {
+                Item::Table { name, size, content } => {
                     let size = size.as_ref().map(|sides| self.size(&evaluator, sides));
                     let grid = self.table(name, size.transpose()?, content)?;
                     values.grids[self.outline.slot(name)] = Some(Arc::new(grid));
                 }
-                Item::List {
-                    name,
-                    length,
-                    origin,
-                } => {
+                Item::List { name, length, origin } => {
                     let length = self.amount(&evaluator, length, "number of cells")?;
                     let list = self.list(name, length, *origin)?;
                     values.lists[self.outline.slot(name)] = Some(Arc::new(list));
@@ -110,14 +102,8 @@ impl<'a> Data<'a> {
     /// The data has ended before something that `input` asks for.
     pub fn missing(&self, expected: &str) -> Error {
         let source = self.words.source;
-        let read = source
-            .slice(Span::new(self.start, self.position()))
-            .trim_end();
-        let state = if read.is_empty() {
-            "is empty"
-        } else {
-            "ends too soon"
-        };
+        let read = source.slice(Span::new(self.start, self.position())).trim_end();
+        let state = if read.is_empty() { "is empty" } else { "ends too soon" };
         let message = format!("the data {state}: expected {expected}");
         self.words.error(&read[read.len()..], message)
     }
@@ -130,10 +116,7 @@ impl<'a> Data<'a> {
     fn so_far(&self, error: Error) -> Error {
         let source = self.words.source;
         let line = source.line_of(self.last_item);
-        error.with_note(format!(
-            "the last number read is at {}:{line}",
-            source.name()
-        ))
+        error.with_note(format!("the last number read is at {}:{line}", source.name()))
     }
 
     fn integer(&mut self, name: &Name, expected: &str) -> Result<(i64, Span)> {
@@ -153,11 +136,7 @@ impl<'a> Data<'a> {
         if cell_count(rows, cols).is_none() {
             let message =
                 format!("a grid of {rows} x {cols} is past the limit of {MAX_PLACEMENTS} cells");
-            return Err(self.so_far(
-                self.outline
-                    .source
-                    .error(ErrorKind::TooLarge, span, message),
-            ));
+            return Err(self.so_far(self.outline.source.error(ErrorKind::TooLarge, span, message)));
         }
         Ok((rows as usize, cols as usize))
     }
@@ -201,10 +180,6 @@ impl<'a> Data<'a> {
             let (col, last) = self.integer(name, &expected)?;
             cells.push(([row, col], first.to(last)));
         }
-        Ok(CellList {
-            source: self.words.source.clone(),
-            origin,
-            cells,
-        })
+        Ok(CellList { source: self.words.source.clone(), origin, cells })
     }
 }

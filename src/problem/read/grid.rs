@@ -87,11 +87,7 @@ impl<'a> GridReader<'a> {
         }
         let cols = usual_count(&lines);
         if let Some(odd) = lines.iter().find(|line| line.count != cols) {
-            let others = if lines.len() == 2 {
-                "the other has"
-            } else {
-                "others have"
-            };
+            let others = if lines.len() == 2 { "the other has" } else { "others have" };
             return Err(self.odd_line(*odd, &format!("{others} {cols}")));
         }
         Ok(self.finish(lines.len(), cols))
@@ -191,21 +187,14 @@ impl<'a> GridReader<'a> {
                 Entry::Integer(integer.map_err(|why| self.words.error_at(span, why))?)
             }
             (Content::Integers, None) => return Err(not_integer(&self.words, word, self.name)),
-            (_, None) => Entry::Label {
-                start: span.start,
-                length: word.len() as u32,
-            },
+            (_, None) => Entry::Label { start: span.start, length: word.len() as u32 },
         };
         self.cells.push(entry);
         Ok(())
     }
 
     fn width(&self, cols: usize) -> String {
-        format!(
-            "{} has {}",
-            quote(self.name),
-            counted(cols as u64, "column")
-        )
+        format!("{} has {}", quote(self.name), counted(cols as u64, "column"))
     }
 
     fn odd_line(&self, line: Line, others: &str) -> Error {
@@ -246,16 +235,9 @@ fn usual_count(lines: &[Line]) -> usize {
 
 pub(super) fn not_integer(words: &Words, word: &str, name: &str) -> Error {
     let (name, found) = (quote(name), quote(word));
-    let error = words.error(
-        word,
-        format!("expected an integer for {name}, but found {found}"),
-    );
+    let error = words.error(word, format!("expected an integer for {name}, but found {found}"));
     let is_digit = |character: char| character.is_ascii_digit();
-    if word.contains(is_digit)
-        && word
-            .chars()
-            .all(|it| is_digit(it) || "+-.,'_ eE".contains(it))
-    {
+    if word.contains(is_digit) && word.chars().all(|it| is_digit(it) || "+-.,'_ eE".contains(it)) {
         error.with_hint("write whole numbers in plain digits; scale fractions up first")
     } else if word == "#" {
         error.with_hint("data cannot hold comments")

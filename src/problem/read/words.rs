@@ -17,13 +17,7 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(source: &'a Source, span: Span, kind: ErrorKind) -> Self {
-        Self {
-            source,
-            kind,
-            rest: source.slice(span),
-            after_word: false,
-            literal: "",
-        }
+        Self { source, kind, rest: source.slice(span), after_word: false, literal: "" }
     }
 
     /// What is not yet read.

@@ -56,9 +56,8 @@ impl<'a> Resolver<'a> {
             self.expr(part, Context::Placement)?;
             let part = part.without_brackets();
             // In a bracketed key, only a list of bare names is surely this mistake.
-            let is_list = part
-                .operands()
-                .all(|it| matches!(it.term, Term::Name(_) | Term::Word(_)));
+            let is_list =
+                part.operands().all(|it| matches!(it.term, Term::Name(_) | Term::Word(_)));
             if part.outer_operator().is_some_and(Operator::is_logical)
                 && (key.parts.len() == 1 || is_list)
             {
@@ -98,9 +97,8 @@ impl<'a> Resolver<'a> {
             }
             None => {
                 let hint = "define it first, with `let`, `grid` or `input`";
-                let words = [
-                    "row", "col", "column", "rows", "cols", "colour", "pieces", "any", "all",
-                ];
+                let words =
+                    ["row", "col", "column", "rows", "cols", "colour", "pieces", "any", "all"];
                 Err(self.undefined(name, hint, |_| true, &words))
             }
         }
@@ -116,17 +114,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn need_board(&self, span: Span) -> Result<()> {
-        if self
-            .singles
-            .get("board")
-            .is_some_and(|board| board.end <= span.start)
-        {
+        if self.singles.get("board").is_some_and(|board| board.end <= span.start) {
             return Ok(());
         }
-        let message = format!(
-            "{} is not known until after the `board` statement",
-            self.quoted(span)
-        );
+        let message =
+            format!("{} is not known until after the `board` statement", self.quoted(span));
         Err(self.error(span, message))
     }
 
@@ -134,10 +126,7 @@ impl<'a> Resolver<'a> {
         if context != Context::Constant {
             return Ok(());
         }
-        let message = format!(
-            "{} depends on a cell, and there is none here",
-            self.quoted(span)
-        );
+        let message = format!("{} depends on a cell, and there is none here", self.quoted(span));
         let hint = "it can be used after `where`, `per`, `maximize` and `minimize`";
         Err(self.error(span, message).with_hint(hint))
     }
@@ -148,10 +137,7 @@ impl<'a> Resolver<'a> {
             Context::Cell => "`block`, `wall` and `cover` are about cells, whatever stands on them",
             _ => return Ok(()),
         };
-        let message = format!(
-            "{} depends on a piece, and there is none here",
-            self.quoted(span)
-        );
+        let message = format!("{} depends on a piece, and there is none here", self.quoted(span));
         Err(self.error(span, message).with_hint(hint))
     }
 

@@ -46,10 +46,8 @@ impl<'a> Resolver<'a> {
             }
             (Some(each), None) => self.need_colours(each)?,
             (None, None) if self.has_colours => {
-                let message = format!(
-                    "this `place` does not say which colour of {}",
-                    self.quoted(span)
-                );
+                let message =
+                    format!("this `place` does not say which colour of {}", self.quoted(span));
                 let hint = "name a colour before the piece, or add `of each colour`";
                 return Err(self.error(span, message).with_hint(hint));
             }
@@ -64,10 +62,7 @@ impl<'a> Resolver<'a> {
         }
         if self.play.placed.len() == MAX_KINDS {
             let message = format!("there are more than the limit of {MAX_KINDS} kinds");
-            return Err(self
-                .outline
-                .source
-                .error(ErrorKind::TooLarge, span, message));
+            return Err(self.outline.source.error(ErrorKind::TooLarge, span, message));
         }
         self.play.placed.insert((piece, colour), span);
         self.cells(&place.cells, Context::Placement)
@@ -93,18 +88,12 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn check_in_play(&self) -> Result<()> {
         // Without any `place`, that is the mistake to report.
-        let expected = self
-            .play
-            .expected
-            .iter()
-            .filter(|_| !self.play.placed.is_empty());
+        let expected = self.play.expected.iter().filter(|_| !self.play.placed.is_empty());
         for &(span, names) in expected {
             let (piece, colour) = self.outline.piece_and_colour(names);
             if self.play.find(piece, colour).is_none() {
-                let message = format!(
-                    "no `place` statement brings {} into play",
-                    self.quoted(span)
-                );
+                let message =
+                    format!("no `place` statement brings {} into play", self.quoted(span));
                 return Err(self.error(span, message));
             }
         }
@@ -128,10 +117,8 @@ impl<'a> Resolver<'a> {
         match group.names.as_slice() {
             [colour, piece] => {
                 if let Some(Meaning::Piece(_)) = self.mention(colour)? {
-                    let message = format!(
-                        "{} cannot follow the name of a piece",
-                        self.quoted(piece.span)
-                    );
+                    let message =
+                        format!("{} cannot follow the name of a piece", self.quoted(piece.span));
                     let error = self.error(piece.span, message);
                     let error =
                         error.with_hint("a colour goes before the piece, as in `black queens`");
@@ -153,21 +140,14 @@ impl<'a> Resolver<'a> {
             _ => false,
         };
         let (wanted, hint) = match piece {
-            true => (
-                "a piece",
-                "`qsolve pieces` lists the built-in pieces; `piece` defines more",
-            ),
-            false => (
-                "a colour",
-                "name colours first, as in `colours black, white`",
-            ),
+            true => ("a piece", "`qsolve pieces` lists the built-in pieces; `piece` defines more"),
+            false => ("a colour", "name colours first, as in `colours black, white`"),
         };
         match self.mention(name)? {
             Some(meaning) if fits(meaning) => Ok(()),
-            Some(_) => Err(self.error(
-                name.span,
-                format!("{} is not {wanted}", self.quoted(name.span)),
-            )),
+            Some(_) => {
+                Err(self.error(name.span, format!("{} is not {wanted}", self.quoted(name.span))))
+            }
             None => Err(self.undefined(name, hint, fits, &["pieces"])),
         }
     }

@@ -146,10 +146,7 @@ impl<'a> Resolver<'a> {
         let Some(first) = self.singles.insert(what, statement.span) else {
             return Ok(());
         };
-        let error = self.error(
-            statement.span,
-            format!("a problem can have only one {what}"),
-        );
+        let error = self.error(statement.span, format!("a problem can have only one {what}"));
         Err(error.with_note(format!("the first is on line {}", self.line(first))))
     }
 
@@ -212,10 +209,7 @@ impl<'a> Resolver<'a> {
 
     fn shape(&mut self, shape: &'a Shape) -> Result<()> {
         match shape {
-            Shape::Like(Expr {
-                term: Term::Name(name),
-                ..
-            }) => match self.mention(name)? {
+            Shape::Like(Expr { term: Term::Name(name), .. }) => match self.mention(name)? {
                 Some(Meaning::Grid(_)) => Ok(()),
                 Some(Meaning::List(_)) => Err(self.error(
                     name.span,
@@ -313,9 +307,5 @@ fn picture(source: &Source, block: Span) -> Result<Picture> {
         Value::Label(other) => Err(unknown(other)),
         Value::Integer(_) => unreachable!("a digit is a stray character"),
     });
-    Ok(Picture {
-        rows: grid.rows,
-        cols: grid.cols,
-        terrain: terrain.collect::<Result<_>>()?,
-    })
+    Ok(Picture { rows: grid.rows, cols: grid.cols, terrain: terrain.collect::<Result<_>>()? })
 }

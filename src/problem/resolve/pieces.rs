@@ -77,10 +77,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn piece(&mut self, source: &Source, piece: &Piece, origin: Origin) -> Result<()> {
-        let parts = piece
-            .moves
-            .iter()
-            .map(|it| self.part_of_piece(source, it, origin));
+        let parts = piece.moves.iter().map(|it| self.part_of_piece(source, it, origin));
         let mut definition = Definition {
             name: piece.name.text.clone(),
             symbol: piece.symbol.as_ref().map(|symbol| symbol.text.clone()),
@@ -108,11 +105,9 @@ impl<'a> Resolver<'a> {
             Movement::Nothing => Ok(Part::Moves(Vec::new())),
             Movement::Betza(Text { span, .. }) => {
                 let notation = source.slice(Span::new(span.start + 1, span.end - 1));
-                betza::moves(notation)
-                    .map(Part::Moves)
-                    .map_err(|(part, message)| {
-                        source.error(ErrorKind::Meaning, source.span_of(part), message)
-                    })
+                betza::moves(notation).map(Part::Moves).map_err(|(part, message)| {
+                    source.error(ErrorKind::Meaning, source.span_of(part), message)
+                })
             }
             Movement::Piece(name) => match self.scope.look_up(source, name)? {
                 Some(Meaning::Piece(index)) => Ok(Part::Piece(index)),
@@ -129,8 +124,7 @@ impl<'a> Resolver<'a> {
     fn not_a_piece(&self, source: &Source, name: &Name) -> Error {
         let message = format!("{} is not a piece", quote(source.slice(name.span)));
         let error = source.error(ErrorKind::Meaning, name.span, message);
-        self.scope
-            .suggest(error, &name.text, is_piece, &["nothing"])
+        self.scope.suggest(error, &name.text, is_piece, &["nothing"])
     }
 }
 

@@ -30,39 +30,25 @@ impl Scope {
         let written = quote(source.slice(name.span));
         let error = |message: String| source.error(ErrorKind::Meaning, name.span, message);
         match self.0.get(&name.text) {
-            Some(Entry {
-                defined: Some(first),
-                ..
-            }) => {
+            Some(Entry { defined: Some(first), .. }) => {
                 return Err(error(format!("{written} is already defined"))
                     .with_note(format!("its first definition is at {}", place(first))));
             }
             Some(_) if !is_piece => {
-                return Err(error(format!(
-                    "{written} is already the name of a built-in piece"
-                )));
+                return Err(error(format!("{written} is already the name of a built-in piece")));
             }
-            Some(Entry {
-                mentioned: Some(mention),
-                ..
-            }) => {
-                return Err(
-                    error(format!("it is too late to replace the built-in {written}"))
-                        .with_note(format!("it is already used at {}", place(mention)))
-                        .with_hint("move this statement above that one"),
-                );
+            Some(Entry { mentioned: Some(mention), .. }) => {
+                return Err(error(format!("it is too late to replace the built-in {written}"))
+                    .with_note(format!("it is already used at {}", place(mention)))
+                    .with_hint("move this statement above that one"));
             }
             _ => {}
         }
         if let Some(piece) = self.singulars(&name.text).next() {
             let piece = quote(piece);
-            return Err(error(format!(
-                "{written} is already the plural of the piece {piece}"
-            )));
+            return Err(error(format!("{written} is already the plural of the piece {piece}")));
         }
-        let mut plurals = PLURAL_ENDINGS
-            .iter()
-            .map(|end| format!("{}{end}", name.text));
+        let mut plurals = PLURAL_ENDINGS.iter().map(|end| format!("{}{end}", name.text));
         if is_piece && let Some(taken) = plurals.find(|plural| self.0.contains_key(plural)) {
             let taken = quote(&taken);
             return Err(error(format!(
@@ -74,11 +60,7 @@ impl Scope {
     }
 
     fn insert(&mut self, name: &Name, meaning: Meaning, defined: Option<(Source, Span)>) {
-        let entry = Entry {
-            meaning,
-            defined,
-            mentioned: None,
-        };
+        let entry = Entry { meaning, defined, mentioned: None };
         self.0.insert(name.text.clone(), entry);
     }
 
@@ -91,9 +73,7 @@ impl Scope {
     pub fn mention(&mut self, source: &Source, name: &Name) -> Result<Option<Meaning>> {
         let entry = self.key(source, name)?.and_then(|key| self.0.get_mut(key));
         Ok(entry.map(|entry| {
-            entry
-                .mentioned
-                .get_or_insert_with(|| (source.clone(), name.span));
+            entry.mentioned.get_or_insert_with(|| (source.clone(), name.span));
             entry.meaning
         }))
     }
@@ -116,9 +96,7 @@ impl Scope {
 
     /// The pieces of which a word is a plural.
     fn singulars<'a>(&self, word: &'a str) -> impl Iterator<Item = &'a str> {
-        let stems = PLURAL_ENDINGS
-            .iter()
-            .filter_map(|end| word.strip_suffix(end));
+        let stems = PLURAL_ENDINGS.iter().filter_map(|end| word.strip_suffix(end));
         let meaning = |stem: &str| self.0.get(stem).map(|entry| entry.meaning);
         stems.filter(move |stem| matches!(meaning(stem), Some(Meaning::Piece(_))))
     }
@@ -137,13 +115,7 @@ impl Scope {
         };
         let fitting = self.0.iter().filter(|(_, entry)| fits(entry.meaning));
         let names: Vec<_> = fitting.map(spell).collect();
-        error.suggest(
-            word,
-            names
-                .iter()
-                .map(String::as_str)
-                .chain(others.iter().copied()),
-        )
+        error.suggest(word, names.iter().map(String::as_str).chain(others.iter().copied()))
     }
 }
 

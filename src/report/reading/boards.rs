@@ -49,14 +49,9 @@ impl BoardNotation {
     fn place(&self, row: i64, col: i64, kind: usize) -> Result<Placement, String> {
         let Layout { rows, cols, .. } = *self.layout;
         if !(1..=rows.into()).contains(&row) || !(1..=cols.into()).contains(&col) {
-            return Err(format!(
-                "row {row}, column {col} is off the {rows} x {cols} board"
-            ));
+            return Err(format!("row {row}, column {col} is off the {rows} x {cols} board"));
         }
-        Ok(Placement {
-            cell: (row as u32 - 1) * cols + col as u32 - 1,
-            kind: kind as KindId,
-        })
+        Ok(Placement { cell: (row as u32 - 1) * cols + col as u32 - 1, kind: kind as KindId })
     }
 
     fn cells<'a>(&self, line: &'a str) -> Vec<&'a str> {
@@ -76,10 +71,7 @@ impl BoardNotation {
         if lines.len() > rows && squeezed(lines[lines.len() - 1]) == self.trimmings[0] {
             lines = &lines[..lines.len() - 1];
         }
-        let value = lines[0]
-            .parse()
-            .ok()
-            .filter(|_| self.has_objective && lines.len() > rows);
+        let value = lines[0].parse().ok().filter(|_| self.has_objective && lines.len() > rows);
         lines = &lines[usize::from(value.is_some())..];
         if lines.len() != rows {
             let message = format!(
@@ -101,31 +93,17 @@ impl BoardNotation {
                 return Err(misread(source, line, message));
             }
             for (cell, word) in (row as u32 * cols as u32..).zip(cells) {
-                let kind = self
-                    .words
-                    .get(word)
-                    .ok_or_else(|| self.unknown_symbol(source, word))?;
+                let kind = self.words.get(word).ok_or_else(|| self.unknown_symbol(source, word))?;
                 chosen.extend(kind.map(|kind| Placement { cell, kind }));
             }
         }
-        Ok(Claim {
-            chosen,
-            value,
-            span,
-        })
+        Ok(Claim { chosen, value, span })
     }
 
     fn unknown_symbol(&self, source: &Source, word: &str) -> Error {
         let legend = Artist::new(&self.layout, Look::Plain).legend();
-        misread(
-            source,
-            word,
-            format!("{} is not a piece of this problem", quote(word)),
-        )
-        .with_note(format!(
-            "the symbols are:   . empty   {}",
-            legend.trim_end()
-        ))
+        misread(source, word, format!("{} is not a piece of this problem", quote(word)))
+            .with_note(format!("the symbols are:   . empty   {}", legend.trim_end()))
     }
 
     fn columns(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<Placement>>> {
@@ -164,14 +142,11 @@ impl BoardNotation {
                 );
                 return Err(misread(source, group, message));
             }
-            for (row, word) in (1..)
-                .zip(group.split_whitespace())
-                .filter(|(_, word)| *word != "0")
+            for (row, word) in (1..).zip(group.split_whitespace()).filter(|(_, word)| *word != "0")
             {
                 for number in word.split(',') {
-                    let col = number
-                        .parse()
-                        .map_err(|_| format!("{} is not a column", quote(number)));
+                    let col =
+                        number.parse().map_err(|_| format!("{} is not a column", quote(number)));
                     let placed = col.and_then(|col| self.place(row, col, kind));
                     chosen.push(placed.map_err(|why| misread(source, word, why))?);
                 }

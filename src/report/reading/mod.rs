@@ -46,17 +46,12 @@ pub(crate) fn split_cases(source: &Source) -> Vec<&str> {
         false => !before.is_empty() && !line.is_empty(),
     };
     let parts = lines.chunk_by(together).filter(|part| !part[0].is_empty());
-    let span = |part: &[&str]| {
-        source
-            .span_of(part[0])
-            .to(source.span_of(part[part.len() - 1]))
-    };
+    let span = |part: &[&str]| source.span_of(part[0]).to(source.span_of(part[part.len() - 1]));
     parts.map(|part| source.slice(span(part))).collect()
 }
 
 fn is_columns(line: &str) -> bool {
-    line.chars()
-        .all(|c| c.is_ascii_digit() || " \t,|-".contains(c))
+    line.chars().all(|c| c.is_ascii_digit() || " \t,|-".contains(c))
 }
 
 /// The solutions in `text`, which is a part of `source`.
@@ -110,25 +105,17 @@ fn read_json<N: Notation>(
     for text in reader.into_iter::<&serde_json::value::RawValue>() {
         let text = text.map_err(unreadable)?.get();
         let answer = match text.starts_with('[') {
-            true => serde_json::from_str(text).map(|only| JsonAnswer {
-                value: None,
-                solutions: vec![only],
-            }),
+            true => serde_json::from_str(text)
+                .map(|only| JsonAnswer { value: None, solutions: vec![only] }),
             false => serde_json::from_str::<JsonAnswer<N::Json>>(text),
         };
         let JsonAnswer { value, solutions } = answer.map_err(unreadable)?;
         for parts in solutions {
-            let chosen: Result<_, _> = parts
-                .into_iter()
-                .map(|part| notation.decode(part))
-                .collect();
+            let chosen: Result<_, _> =
+                parts.into_iter().map(|part| notation.decode(part)).collect();
             let chosen = chosen.map_err(|why| misread(source, text, why))?;
             let span = source.span_of(text);
-            claims.push(Claim {
-                chosen,
-                value,
-                span,
-            });
+            claims.push(Claim { chosen, value, span });
         }
     }
     Ok(claims)

@@ -25,10 +25,7 @@ impl<'a> CoverNotation<'a> {
     pub fn new(file: &'a DlxFile) -> Self {
         let mut options: HashMap<_, Vec<_>> = HashMap::new();
         for option in file.matrix.option_ids() {
-            options
-                .entry(squeezed(file.option_line(option)))
-                .or_default()
-                .push(option);
+            options.entry(squeezed(file.option_line(option))).or_default().push(option);
         }
         Self { file, options }
     }
@@ -46,10 +43,7 @@ impl Notation for CoverNotation<'_> {
     }
 
     fn paragraph(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<OptionId>>> {
-        let value = lines[0]
-            .parse()
-            .ok()
-            .filter(|_| self.file.matrix.costs.is_some());
+        let value = lines[0].parse().ok().filter(|_| self.file.matrix.costs.is_some());
         let mut used: HashMap<_, usize> = HashMap::new();
         let mut chosen = Vec::new();
         for line in &lines[usize::from(value.is_some())..] {
@@ -61,10 +55,6 @@ impl Notation for CoverNotation<'_> {
             *used += 1;
         }
         let span = source.span_of(lines[0]);
-        Ok(vec![Claim {
-            chosen,
-            value,
-            span,
-        }])
+        Ok(vec![Claim { chosen, value, span }])
     }
 }

@@ -78,10 +78,7 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn first(self, vector: __m256i, count: usize) -> __m256i {
-        self.and(
-            vector,
-            self.load(&RAMP.as_flattened()[Self::WIDTH.saturating_sub(count)..]),
-        )
+        self.and(vector, self.load(&RAMP.as_flattened()[Self::WIDTH.saturating_sub(count)..]))
     }
 
     #[inline(always)]
@@ -101,10 +98,7 @@ impl Simd for Avx2 {
         // SAFETY: `self` proves the features.
         unsafe {
             let below = _mm256_sub_epi16(vector, _mm256_set1_epi16(1));
-            (
-                _mm256_andnot_si256(below, vector),
-                _mm256_and_si256(below, vector),
-            )
+            (_mm256_andnot_si256(below, vector), _mm256_and_si256(below, vector))
         }
     }
 
@@ -167,10 +161,7 @@ impl Simd for Avx2 {
         unsafe {
             let packed = _mm256_shuffle_epi8(vector, packing.shuffle);
             _mm_storeu_si128(to.cast(), _mm256_castsi256_si128(packed));
-            _mm_storeu_si128(
-                to.add(packing.lower).cast(),
-                _mm256_extracti128_si256::<1>(packed),
-            );
+            _mm_storeu_si128(to.add(packing.lower).cast(), _mm256_extracti128_si256::<1>(packed));
         }
     }
 

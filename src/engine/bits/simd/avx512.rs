@@ -75,10 +75,7 @@ impl Simd for Avx512 {
         // SAFETY: `self` proves the features.
         unsafe {
             let below = _mm512_sub_epi16(vector, _mm512_set1_epi16(1));
-            (
-                _mm512_andnot_si512(below, vector),
-                _mm512_and_si512(below, vector),
-            )
+            (_mm512_andnot_si512(below, vector), _mm512_and_si512(below, vector))
         }
     }
 
@@ -86,10 +83,7 @@ impl Simd for Avx512 {
     fn slots(self, bits: __m512i) -> __m512i {
         // SAFETY: `self` proves the features.
         unsafe {
-            _mm512_srli_epi16::<12>(_mm512_mullo_epi16(
-                bits,
-                _mm512_set1_epi16(DE_BRUIJN as i16),
-            ))
+            _mm512_srli_epi16::<12>(_mm512_mullo_epi16(bits, _mm512_set1_epi16(DE_BRUIJN as i16)))
         }
     }
 

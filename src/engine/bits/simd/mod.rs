@@ -88,9 +88,7 @@ impl Cpu {
         static CHOSEN: OnceLock<Cpu> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
             let (all, name) = (Self::all(), std::env::var("QSOLVE_CPU").unwrap_or_default());
-            *all.iter()
-                .find(|cpu| cpu.name() == name)
-                .unwrap_or(&all[all.len() - 1])
+            *all.iter().find(|cpu| cpu.name() == name).unwrap_or(&all[all.len() - 1])
         })
     }
 

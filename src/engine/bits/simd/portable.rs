@@ -43,10 +43,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn split_lowest(self, vector: Self::Vector) -> (Self::Vector, Self::Vector) {
-        (
-            vector.map(|set| set & set.wrapping_neg()),
-            vector.map(|set| set & set.wrapping_sub(1)),
-        )
+        (vector.map(|set| set & set.wrapping_neg()), vector.map(|set| set & set.wrapping_sub(1)))
     }
 
     #[inline(always)]
@@ -83,7 +80,6 @@ impl Simd for Portable {
     #[inline(always)]
     fn count_ones_where(self, vector: Self::Vector, condition: Self::Vector) -> u64 {
         let kept = (0..WIDTH).filter(|&index| condition[index] != 0);
-        kept.map(|index| u64::from(vector[index].count_ones()))
-            .sum()
+        kept.map(|index| u64::from(vector[index].count_ones())).sum()
     }
 }
