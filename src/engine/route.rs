@@ -47,6 +47,8 @@ pub(super) enum Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Search {
     pub bits: bool,
+    /// Whether `bits` may hand subtrees to its vector kernel.
+    pub kernel: bool,
     pub relaxed: bool,
 }
 
@@ -60,13 +62,14 @@ impl Search {
         };
         Self {
             bits: settings.strategy != Strategy::Links && Bits::supports(matrix),
+            kernel: true,
             relaxed: !subproblem.costs.is_empty() && Relaxed::supports(matrix) && !is_small(),
         }
     }
 
     pub fn plain_space<'s>(self, subproblem: &'s Subproblem) -> Box<dyn Space + 's> {
         if self.bits {
-            Box::new(Bits::new(subproblem, Cpu::chosen()))
+            Box::new(Bits::new(subproblem, Cpu::chosen(), self.kernel))
         } else {
             Box::new(Links::new(&subproblem.matrix))
         }

@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::root::{Decision, Root};
-use super::sink::{Sink, Work};
+use super::sink::{KERNEL_STEPS_PER_WORK, Sink, Work};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
 
@@ -240,7 +240,6 @@ pub(super) fn estimate<S: Space + ?Sized>(
     sink: &mut Sink,
     most: Work,
 ) -> Result<Estimate, Stopped> {
-    sink.is_probing = true;
     let mut rng = Rng::with_seed(1);
     let (mut total, mut probes) = (Estimate::default(), 0.0);
     while sink.work < most
@@ -271,9 +270,12 @@ fn probe<S: Space + ?Sized>(
     loop {
         let before = sink.work;
         cursor.candidates.clear();
+        sink.foreseen = Some(0.0);
         let branch = cursor.branch(sink)?;
-        total.steps += weight;
-        total.work += weight * (sink.work - before) as f64;
+        let kernel_steps = sink.foreseen.take().unwrap_or(0.0);
+        total.steps += weight * (1.0 + kernel_steps);
+        total.work +=
+            weight * ((sink.work - before) as f64 + kernel_steps / KERNEL_STEPS_PER_WORK as f64);
         let mut choice = match branch {
             Branch::Choose(choice) => choice,
             Branch::Solution if cursor.cost <= sink.ceiling => {

@@ -10,6 +10,7 @@ use crate::stop::{Stop, Stopped};
 /// Effort, in units of roughly a nanosecond. It is counted and never timed, so runs repeat.
 pub(super) type Work = u64;
 pub(super) const MILLISECOND: Work = 1_000_000;
+pub(super) const KERNEL_STEPS_PER_WORK: u64 = 2;
 const POLL_INTERVAL: Work = MILLISECOND / 10;
 
 pub(super) const NO_CEILING: Cost = Cost::MAX / 4;
@@ -26,6 +27,11 @@ pub(super) enum Want {
 }
 
 impl Want {
+    /// Whether solutions may arrive in bulk, neither in order nor with their costs.
+    pub fn takes_bulk(self, subproblem: &Subproblem) -> bool {
+        matches!(self, Self::Count | Self::Every) && subproblem.costs.is_empty()
+    }
+
     /// Whether most of the search is expected to fail, so that pruning is worth more than speed.
     pub fn is_selective(self) -> bool {
         matches!(self, Self::Cheapest | Self::First(_))
@@ -74,8 +80,9 @@ pub(super) struct Sink<'a> {
     pub budget: Work,
     /// The work that each listed solution will cause later.
     pub solution_work: Work,
-    /// Whether the search only samples the tree, and so must finish no subtree.
-    pub is_probing: bool,
+    /// Present while the search only samples the tree. The kernel then adds here the steps that it
+    /// foresees, and takes none.
+    pub foreseen: Option<f64>,
     small_count: u128,
     large_count: BigUint,
     next_poll: Work,
@@ -98,7 +105,7 @@ impl<'a> Sink<'a> {
             work: 0,
             budget: Work::MAX,
             solution_work: 100,
-            is_probing: false,
+            foreseen: None,
             small_count: 0,
             large_count: BigUint::ZERO,
             next_poll: POLL_INTERVAL,
@@ -140,9 +147,8 @@ impl<'a> Sink<'a> {
         self.ceiling < NO_CEILING / 2
     }
 
-    /// Whether solutions may arrive in bulk, neither in order nor with their costs.
     pub fn takes_bulk(&self) -> bool {
-        matches!(self.want, Want::Count | Want::Every) && self.subproblem.costs.is_empty()
+        self.want.takes_bulk(self.subproblem)
     }
 
     pub fn is_full(&self) -> bool {

@@ -6,6 +6,8 @@
 //! no empty lane into the next level. There is no branch to mispredict. The price is that all
 //! states of a level must decide the same lane, so the order of lanes is fixed for the subtree.
 
+use fastrand::Rng;
+
 use super::simd::{Cpu, Simd, Task, slot};
 
 pub(super) const LANE_WIDTH: usize = 16;
@@ -96,6 +98,29 @@ impl Kernel {
     #[inline(always)]
     fn options(&self, lane: usize) -> impl Iterator<Item = &[u16; MOST_LANES]> {
         self.friends[lane * LANE_WIDTH..][..self.full[lane].count_ones() as usize].iter()
+    }
+
+    /// Knuth's estimate of the steps that `run` would take.
+    pub fn estimate(&mut self, seed: u64) -> f64 {
+        const PROBES: u32 = 32;
+        self.choose_order();
+        let (mut rng, mut steps) = (Rng::with_seed(seed), 0.0);
+        for _ in 0..PROBES {
+            let (mut left, mut weight) = (self.full.clone(), 1.0);
+            for (level, &lane) in self.order.iter().enumerate() {
+                let count = left[lane].count_ones();
+                if self.order[level..].iter().any(|&later| left[later] == 0) {
+                    break;
+                }
+                weight *= f64::from(count);
+                steps += weight;
+                let chosen =
+                    (0..rng.u32(..count)).fold(left[lane], |options, _| options & (options - 1));
+                let friends = &self.friends[lane * LANE_WIDTH + chosen.trailing_zeros() as usize];
+                left.iter_mut().zip(friends).for_each(|(left, friends)| *left &= friends);
+            }
+        }
+        steps / f64::from(PROBES)
     }
 
     /// Next comes the lane that the earlier ones are expected to leave the fewest options.

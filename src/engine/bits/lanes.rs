@@ -9,7 +9,7 @@ use super::layout::{ABSENT, Layout, common, count, ones};
 use crate::engine::partial::Partial;
 use crate::engine::search::Node;
 use crate::engine::shape::{Holders, partition};
-use crate::engine::sink::{Want, Work};
+use crate::engine::sink::{KERNEL_STEPS_PER_WORK, Want, Work};
 use crate::matrix::{Bounds, ItemId, Matrix};
 use crate::stop::Stopped;
 
@@ -74,13 +74,20 @@ impl Lanes {
                     .add_option(position, self.layout.friends(position, bits.matrix, &bits.rows));
             }
         }
+        if let Some(foreseen) = &mut sink.foreseen {
+            let steps = self.kernel.estimate(sink.steps);
+            let fits = steps <= MOST_STEPS as f64;
+            *foreseen += if fits { steps } else { 0.0 };
+            sink.work += 40 * Work::from(live);
+            return Ok(fits);
+        }
         let most_listed = (sink.want == Want::Every).then(|| {
             (MOST_LISTED_WORK.min(32 * sink.budget.min(1 << 40)) / sink.solution_work).min(1 << 18)
         });
         let most_steps = MOST_STEPS.min(sink.budget.saturating_mul(4));
         let finished = self.kernel.run(bits.cpu, most_steps, most_listed.map(|most| most as usize));
         let steps = self.kernel.steps();
-        sink.work += 20 * Work::from(live) + steps / 2;
+        sink.work += 20 * Work::from(live) + steps / KERNEL_STEPS_PER_WORK;
         sink.poll()?;
         if !finished {
             self.too_many = live - live / 16;

@@ -80,7 +80,7 @@ impl<'m> Bits<'m> {
         options <= MOST_OPTIONS && rows * options / 8 <= MOST_ROW_BYTES
     }
 
-    pub fn new(subproblem: &'m Subproblem, cpu: Cpu) -> Self {
+    pub fn new(subproblem: &'m Subproblem, cpu: Cpu, kernel: bool) -> Self {
         let matrix = &*subproblem.matrix;
         let mut counters = Vec::new();
         let mut counter_of = vec![NOT_COUNTED; matrix.items.len()];
@@ -129,7 +129,7 @@ impl<'m> Bits<'m> {
             layouts: vec![layout],
             level: Level { layout: 0, start: 0 },
             marks: Vec::new(),
-            lanes: Lanes::find(matrix),
+            lanes: kernel.then(|| Lanes::find(matrix)).flatten(),
             gains: Vec::new(),
         };
         bits.make_all_live();
@@ -278,9 +278,9 @@ impl<'m> Bits<'m> {
             node.sink.add(solutions.into());
             return Ok(true);
         }
-        let Some(mut lanes) = self.lanes.take_if(|lanes| {
-            !node.sink.is_probing && lanes.may_apply(&self.stack[self.level.start..])
-        }) else {
+        let Some(mut lanes) =
+            self.lanes.take_if(|lanes| lanes.may_apply(&self.stack[self.level.start..]))
+        else {
             return Ok(false);
         };
         let finished = lanes.finish(self, node);

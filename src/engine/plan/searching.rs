@@ -11,8 +11,8 @@ use crate::engine::sink::{MILLISECOND, NO_CEILING, Sink, Want, Work};
 use crate::engine::subproblem::Subproblem;
 use crate::stop::Stopped;
 
-/// The kernel takes more steps than the search that is sampled, but each is far cheaper.
-const KERNEL_WORK_PER_STEP: f64 = 1.5;
+/// The work of handing over one solution.
+const LISTING_WORK: f64 = 100.0;
 
 impl Planner<'_, '_> {
     /// Samples the search with and without bounds, and takes the cheaper.
@@ -21,10 +21,9 @@ impl Planner<'_, '_> {
         subproblem: &Subproblem,
     ) -> Result<(Method, Estimate), Stopped> {
         let matrix = &subproblem.matrix;
-        let plain = Search { relaxed: false, ..Search::usual(subproblem, self.job.settings) };
-        let relaxed = Search { relaxed: true, ..plain };
         let want = self.job.sink_want();
-        let forecast = self.sample(subproblem, plain, want, self.root, 3 * MILLISECOND)?;
+        let (plain, forecast) = self.plain_search(subproblem, want, self.root)?;
+        let relaxed = Search { relaxed: true, ..plain };
         if !Relaxed::supports(matrix) || forecast.work < 10.0 * MILLISECOND as f64 {
             return Ok((Method::Search(plain), forecast));
         }
@@ -44,7 +43,7 @@ impl Planner<'_, '_> {
         Ok((if takes_turns { Method::Turns(relaxed) } else { Method::Search(plain) }, forecast))
     }
 
-    pub(super) fn sample(
+    fn sample(
         &self,
         subproblem: &Subproblem,
         search: Search,
@@ -55,15 +54,41 @@ impl Planner<'_, '_> {
         // Without bounds, a ceiling kills nearly every probe and yet leaves a huge tree.
         let is_pruned =
             !subproblem.costs.is_empty() && (search.relaxed || is_covering(&subproblem.matrix));
-        let ceiling = if is_pruned { self.job.ceiling } else { NO_CEILING };
+        let (want, ceiling) = match want {
+            _ if is_pruned => (want, self.job.ceiling),
+            Want::Cheapest => (Want::First(1), NO_CEILING),
+            _ => (want, NO_CEILING),
+        };
         let mut sink = Sink::new(want, subproblem, ceiling, self.pulse);
         let mut space = search.space(subproblem, &mut sink)?;
         let most = sink.work + most;
-        let mut forecast = estimate(&mut *space, root, &mut sink, most)?;
-        if search.bits && sink.takes_bulk() && Bits::has_lanes(&subproblem.matrix) {
-            forecast.work = forecast.steps * KERNEL_WORK_PER_STEP
-                + if want == Want::Every { 100.0 * forecast.solutions } else { 0.0 };
+        estimate(&mut *space, root, &mut sink, most)
+    }
+
+    /// The search without bounds. The kernel's steps are far cheaper than others, but its fixed
+    /// order can need so many more that it loses.
+    pub(super) fn plain_search(
+        &self,
+        subproblem: &Subproblem,
+        want: Want,
+        root: &Root,
+    ) -> Result<(Search, Estimate), Stopped> {
+        let search = Search {
+            relaxed: false,
+            kernel: false,
+            ..Search::usual(subproblem, self.job.settings)
+        };
+        let forecast = self.sample(subproblem, search, want, root, 2 * MILLISECOND)?;
+        if search.bits && want.takes_bulk(subproblem) && Bits::has_lanes(&subproblem.matrix) {
+            let search = Search { kernel: true, ..search };
+            let Estimate { steps, work, .. } =
+                self.sample(subproblem, search, want, root, MILLISECOND / 2)?;
+            if work < forecast.work {
+                let listing =
+                    if want == Want::Every { LISTING_WORK * forecast.solutions } else { 0.0 };
+                return Ok((search, Estimate { steps, work: work + listing, ..forecast }));
+            }
         }
-        Ok(forecast)
+        Ok((search, forecast))
     }
 }

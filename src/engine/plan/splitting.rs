@@ -65,9 +65,7 @@ impl Planner<'_, '_> {
     fn listing_work(&self, families: &[Family], most: u64) -> Result<Option<f64>, Stopped> {
         let (mut work, mut solutions) = (0.0, 0.0);
         for part in families.iter().map(|family| &family.members[0]) {
-            let search = Search::usual(part, self.job.settings);
-            let forecast =
-                self.sample(part, search, Want::Every, &Root::whole(0, 1.0), 2 * MILLISECOND)?;
+            let (_, forecast) = self.plain_search(part, Want::Every, &Root::whole(0, 1.0))?;
             (work, solutions) = (work + forecast.work, solutions + forecast.solutions);
         }
         Ok((solutions <= most as f64).then_some(work))
@@ -105,8 +103,7 @@ impl Planner<'_, '_> {
             return Ok(None);
         };
         let lead = Subproblem { costs: Vec::new(), ..parts.focus(&whole) };
-        let search = Search::usual(&lead, self.job.settings);
-        let mut forecast = self.sample(&lead, search, Want::Every, self.root, 2 * MILLISECOND)?;
+        let (search, mut forecast) = self.plain_search(&lead, Want::Every, self.root)?;
         forecast.work += forecast.solutions * join.work_per_solution() as f64;
         if forecast.work > 16.0 * listing && self.try_sweep(self.sweep_budget(forecast))? {
             return Ok(None);

@@ -255,11 +255,15 @@ fn the_kernel_agrees_with_links_on_every_processor() {
         assert!(Bits::has_lanes(&matrix) && !expected.is_empty());
         for cpu in Cpu::all() {
             assert_eq!(
-                run(&mut Bits::new(&subproblem, cpu), Want::Count).0,
+                run(&mut Bits::new(&subproblem, cpu, true), Want::Count).0,
                 expected.len().into(),
                 "{cpu:?}"
             );
-            assert_eq!(run(&mut Bits::new(&subproblem, cpu), Want::Every).1, expected, "{cpu:?}");
+            assert_eq!(
+                run(&mut Bits::new(&subproblem, cpu, true), Want::Every).1,
+                expected,
+                "{cpu:?}"
+            );
         }
     }
 }
