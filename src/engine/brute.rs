@@ -90,8 +90,8 @@ impl Odometer<'_> {
             match choice {
                 _ if later.is_empty() => self.test(choice, fit, sink),
                 None => self.turn(later, fit, sink),
+                Some(option) if !fit || !self.partial.fits(option) => self.turn(later, false, sink),
                 Some(option) => {
-                    let fit = fit && self.partial.fits(option);
                     self.partial.add(option);
                     self.options.push(option);
                     self.turn(later, fit, sink);

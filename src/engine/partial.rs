@@ -29,6 +29,7 @@ impl<'m> Partial<'m> {
         })
     }
 
+    /// An option that does not fit may leave its tints behind when it is removed.
     pub fn add(&mut self, option: OptionId) {
         for entry in &self.matrix.options[option] {
             self.times[entry.item as usize] += 1;

@@ -205,7 +205,8 @@ impl<'m> Bits<'m> {
         for item in ones(self.open().iter().copied()) {
             let among = count(common(live, &rows[item * words..][..words]));
             least = least.min(u64::from(among) << 32 | u64::from(item as u32 ^ salt));
-            if among == 0 {
+            // A forced step costs less than looking on for a dead end.
+            if among <= 1 {
                 break;
             }
         }

@@ -19,7 +19,7 @@ use super::search::{Space, search};
 use super::sink::{NO_CEILING, Sink, Want};
 use super::subproblem::Subproblem;
 use super::{Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Strategy, solve};
-use crate::matrix::{Lists, Matrix, OptionId};
+use crate::matrix::{Entry, Lists, Matrix, OptionId};
 use crate::stop::Stop;
 
 const SEARCHES: [Strategy; 4] = [Strategy::Auto, Strategy::Links, Strategy::Bits, Strategy::Sweep];
@@ -77,7 +77,7 @@ fn answer(matrix: &Matrix, goal: Goal, settings: &Settings) -> (Outcome, Vec<Vec
 #[test]
 fn every_route_agrees_with_enumeration() {
     let mut plans = String::new();
-    for Case { seed, matrix, solutions, classes } in cases(100) {
+    for Case { seed, matrix, solutions, classes } in cases(200) {
         let is_tiny = matrix.option_count() < 14;
         let threaded = SEARCHES[seed as usize / 8 % 4];
         for strategy in SEARCHES.into_iter().chain(is_tiny.then_some(Strategy::Brute)) {
@@ -129,7 +129,6 @@ fn every_route_agrees_with_enumeration() {
     for route in [
         "product of",
         "join of",
-        "sweep,",
         " roots",
         "Lagrangian",
         "rising ceiling",
@@ -140,6 +139,19 @@ fn every_route_agrees_with_enumeration() {
     ] {
         assert!(plans.contains(route), "no case took the route `{route}`");
     }
+}
+
+#[test]
+fn parts_that_do_not_meet_are_swept_and_multiplied() {
+    let mut matrix = Square { size: 12, layers: 2, amount: 8, diagonals: false }.matrix();
+    let without_cell = |entries: &[Entry]| entries[1..].to_vec();
+    matrix.options = matrix.options.iter().map(without_cell).collect();
+    let (outcome, _) = answer(&matrix, Goal::Count, &Settings::default());
+    // Eight of the rows, eight of the columns, and a way to pair them.
+    assert_eq!(outcome.count(), BigUint::from(495u64 * 495 * 40_320).pow(2));
+    let actions: Vec<&str> =
+        outcome.plan.parts.iter().filter_map(|part| part.action.split([' ', ',']).next()).collect();
+    assert_eq!(actions, ["product", "sweep"]);
 }
 
 #[test]
