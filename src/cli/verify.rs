@@ -41,24 +41,40 @@ pub(super) fn run(arguments: &VerifyArgs, console: &Console) -> Result<Status> {
     let cases = arguments.case.cases(!is_dash(&arguments.solution), console)?;
     let source = arguments.solutions()?;
     if arguments.case.number.is_some() || cases.total() <= 1 {
-        verify(&arguments.case.choose(&cases, console)?, &source, source.text(), console)?;
-        return Ok(Status::Answered);
+        let case = arguments.case.choose(&cases, console)?;
+        return nonempty(verify(&case, &source, source.text(), console)?, &source);
     }
-    let parts = reading::split_cases(&source);
-    if parts.len() != cases.total() {
-        let (cases, parts) = (cases.total(), counted(parts.len() as u64, "answer"));
-        let message = format!("the data holds {cases} cases, but the solution file has {parts}");
+    let total = cases.total();
+    let mut cases = cases.peekable();
+    let has_objective = matches!(cases.peek(), Some(Ok(case)) if case.sense().is_some());
+    let parts = reading::split_cases(&source, has_objective);
+    if parts.len() != total {
+        let parts = counted(parts.len() as u64, "answer");
+        let message = format!("the data holds {total} cases, but the solution file has {parts}");
         return Err(
             Error::new(ErrorKind::Usage, message).with_hint("name one case with `--case N`")
         );
     }
+    let mut checked = 0;
     for (case, part) in cases.zip(parts) {
-        verify(&case?, &source, part, console)?;
+        match verify(&case?, &source, part, console)? {
+            0 => console.print("no solution to check\n"),
+            solutions => checked += solutions,
+        }
+    }
+    nonempty(checked, &source)
+}
+
+fn nonempty(checked: usize, source: &Source) -> Result<Status> {
+    if checked == 0 {
+        let error = Error::new(ErrorKind::Data, "there is no solution here to check");
+        return Err(error.in_file(source.name()));
     }
     Ok(Status::Answered)
 }
 
-fn verify(case: &Case, source: &Source, text: &str, console: &Console) -> Result<()> {
+/// Returns how many solutions it checked.
+fn verify(case: &Case, source: &Source, text: &str, console: &Console) -> Result<usize> {
     let judge = Judge { source, has_objective: case.sense().is_some(), console };
     if let Subject::Dlx(file) = &*case.0 {
         let claims = reading::read(&CoverNotation::new(file), source, text)?;
@@ -88,11 +104,7 @@ impl Judge<'_> {
         &self,
         claims: &[Claim<T>],
         check: impl Fn(&[T]) -> Result<i128, String>,
-    ) -> Result<()> {
-        if claims.is_empty() {
-            let error = Error::new(ErrorKind::Data, "there is no solution here to check");
-            return Err(error.in_file(self.source.name()));
-        }
+    ) -> Result<usize> {
         for (number, claim) in (1..).zip(claims) {
             let verdict = check(&claim.chosen).and_then(|value| match claim.value {
                 Some(claimed) if claimed != value => {
@@ -112,7 +124,7 @@ impl Judge<'_> {
                 false => "valid\n".to_owned(),
             });
         }
-        Ok(())
+        Ok(claims.len())
     }
 }
 

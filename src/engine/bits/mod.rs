@@ -237,11 +237,6 @@ impl<'m> Bits<'m> {
 
     #[inline(always)]
     fn choose(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
-        let (words, live) = (self.layout().words, count(self.live().iter().copied()) as usize);
-        if words > 2 && live <= 64 * words / 4 && live > 64 {
-            node.sink.work += (200 + 15 * live + self.rows.count() / 2) as Work;
-            self.renumber();
-        }
         let needs = count(self.open().iter().copied()) as usize + self.counters.len();
         node.sink.work += (20 + needs * (2 + self.layout().words) / 5) as Work;
         if !self.look_ahead(node) {
@@ -259,6 +254,12 @@ impl<'m> Bits<'m> {
             || (node.sink.takes_bulk() && self.finish_in_bulk(item, node)?)
         {
             return Ok(Branch::Done);
+        }
+        let (words, live) = (self.layout().words, count(self.live().iter().copied()) as usize);
+        // Only a real choice among many options has enough below it to pay for new numbers.
+        if choice.among > choice.need + 1 && (65..=64 * words / 4).contains(&live) {
+            node.sink.work += (200 + 15 * live + self.rows.count() / 2) as Work;
+            self.renumber();
         }
         let (layout, base) = (self.layout(), node.candidates.len());
         layout.push_options(common(self.live(), layout.holders(item)), node.candidates);

@@ -22,7 +22,7 @@ use crate::stop::Stopped;
 
 /// A search that needs fewer quanta than this is not worth planning.
 const BRIEF: f64 = 0.5;
-/// A root must be worth at least this to pay for itself.
+/// A root must save at least this to pay for itself.
 const LEAST_ROOT_WORK: f64 = 30_000.0;
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
 
@@ -132,8 +132,12 @@ impl Planner<'_, '_> {
             if let Some(joined) = self.try_join(forecast.work)? {
                 forecast = joined;
             }
+            let typical = self.typical_work()?;
             let is_swept = matches!(self.route.method, Method::Sweep(_));
-            if is_swept || self.try_sweep(self.sweep_budget(forecast))? || self.try_lift()? {
+            if is_swept
+                || self.try_sweep(self.sweep_budget(forecast).max(typical))?
+                || self.try_lift()?
+            {
                 return Ok(());
             }
         }
@@ -160,7 +164,7 @@ impl Planner<'_, '_> {
     }
 
     fn use_symmetry(&mut self, work: f64) {
-        let most = (work / 8.0 / LEAST_ROOT_WORK).clamp(32.0, MOST_SYMMETRIC_ROOTS) as usize;
+        let most = (work / LEAST_ROOT_WORK).clamp(32.0, MOST_SYMMETRIC_ROOTS) as usize;
         let applies = self.job.may_use_symmetry() && self.root.is_whole();
         if let Some(orbits) =
             applies.then(|| orbits(&self.route.subproblem.matrix, self.root, most)).flatten()

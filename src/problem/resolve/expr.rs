@@ -96,7 +96,11 @@ impl<'a> Resolver<'a> {
                 self.need_indicator(name.span, context)
             }
             None => {
-                let hint = "define it first, with `let`, `grid` or `input`";
+                let is_size = |(rows, cols): (&str, &str)| rows.len() == 1 && cols.len() == 1;
+                let hint = match name.text.split_once('x').is_some_and(is_size) {
+                    true => "between names, `x` needs spaces, as in `n x n`",
+                    false => "define it first, with `let`, `grid` or `input`",
+                };
                 let words =
                     ["row", "col", "column", "rows", "cols", "colour", "pieces", "any", "all"];
                 Err(self.undefined(name, hint, |_| true, &words))

@@ -11,6 +11,9 @@ use serde::Deserialize;
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Source, Span};
 
+/// The answer of a case without an optimum.
+const NONE: &str = "none";
+
 /// What a text says is a solution.
 pub(crate) struct Claim<T> {
     pub chosen: Vec<T>,
@@ -35,15 +38,16 @@ fn is_json(text: &str) -> bool {
 }
 
 /// Cuts the output of a run with one solution a case into each case's part.
-pub(crate) fn split_cases(source: &Source) -> Vec<&str> {
+pub(crate) fn split_cases(source: &Source, has_objective: bool) -> Vec<&str> {
     let text = source.text();
     let lines: Vec<_> = text.lines().map(str::trim).collect();
-    let is_value = |line: &str| line.parse::<i128>().is_ok();
+    let is_value = |line: &str| has_objective && line.parse::<i128>().is_ok();
     let on_one_line = is_json(text)
-        || (!text.trim().contains("\n\n") && lines.iter().all(|line| is_columns(line)));
+        || (!text.trim().contains("\n\n")
+            && lines.iter().all(|&line| line == NONE || is_columns(line)));
     let together = |before: &&str, line: &&str| match on_one_line {
         true => is_value(before),
-        false => !before.is_empty() && !line.is_empty(),
+        false => [before, line].iter().all(|line| !line.is_empty() && **line != NONE),
     };
     let parts = lines.chunk_by(together).filter(|part| !part[0].is_empty());
     let span = |part: &[&str]| source.span_of(part[0]).to(source.span_of(part[part.len() - 1]));
@@ -73,11 +77,11 @@ pub(crate) fn read<N: Notation>(
     Ok(claims)
 }
 
-/// The headings of a terminal, and what a stopped run says.
+/// The headings of a terminal, and what a stopped or fruitless run says.
 fn is_remark(line: &str) -> bool {
     let starts = ["Solution ", "Case ", "at least ", "at most "];
     let mut rests = starts.iter().filter_map(|start| line.strip_prefix(start));
-    rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+    line == NONE || rests.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
 }
 
 fn misread(source: &Source, part: &str, message: impl Into<String>) -> Error {
