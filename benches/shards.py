@@ -10,8 +10,12 @@ SHARDS = 64
 
 
 def report(qsolve: str, small: bool, limit: float) -> list[str]:
-    """Prints a table, and returns what went wrong."""
-    n = 11 if small else 17
+    """Prints a table for each size, and returns what went wrong."""
+    sizes = [11] if small else [17, 19]
+    return [fault for n in sizes for fault in report_size(qsolve, n, limit)]
+
+
+def report_size(qsolve: str, n: int, limit: float) -> list[str]:
     command = [qsolve, str(inputs.queens(n)), "-j", "1"]
     single = measure([*command, "-q"], None, limit)
     parts = [
@@ -31,7 +35,7 @@ def report(qsolve: str, small: bool, limit: float) -> list[str]:
     print("| --- | ---: | --- |")
     print(f"| one run | {single.seconds:.3f} | |")
     print(f"| all shards | {total:.3f} | {total / single.seconds:.2f} of one run |")
-    print(f"| the slowest shard | {slowest:.3f} | {slowest / mean(seconds):.2f} of the mean |")
+    print(f"| the slowest shard | {slowest:.3f} | {slowest / mean(seconds):.2f} of the mean |\n")
     return []
 
 

@@ -21,6 +21,7 @@ mod parts;
 mod plan;
 mod relax;
 mod request;
+mod rescue;
 mod root;
 mod route;
 mod run;
@@ -49,7 +50,7 @@ pub(crate) use self::request::{
 use self::run::Question;
 pub(crate) use self::snapshot::{Snapshot, Stage, Task};
 use self::subproblem::Subproblem;
-use self::sweep::{Order, Sweeper};
+use self::sweep::Sweeper;
 use self::variant::Variant;
 use crate::matrix::Matrix;
 
@@ -105,8 +106,7 @@ fn refuse_unsupported(
     let is_stored =
         settings.shard.is_some() || settings.resume.is_some() || settings.save_every.is_some();
     let is_too_wide = || {
-        !Sweeper::supports(&Subproblem::of(matrix))
-            || matches!(Order::find(matrix, f64::INFINITY, &settings.stop), Ok(None))
+        matches!(Sweeper::order(&Subproblem::of(matrix), f64::INFINITY, &settings.stop), Ok(None))
     };
     let candidates = || Brute::new(matrix).candidates() * variants as f64;
     let reason = match settings.strategy {

@@ -92,14 +92,15 @@ impl Question<'_> {
             ledger.note(Outline::new("branch and bound", "a brief search finishes it"));
             return Ok(true);
         }
-        if !is_auto || self.variants.len() > 1 || !Sweeper::supports(&Subproblem::of(self.matrix)) {
+        if !is_auto || self.variants.len() > 1 {
             return Ok(false);
         }
         let most = QUICK_SWEEP * self.settings.quantum as f64;
         let is_narrow = |order: &Order| {
             order.most_work() < most && order.most_work() < self.settings.memory as f64
         };
-        let Some(order) = Order::find(self.matrix, most, &self.settings.stop)?.filter(is_narrow)
+        let Some(order) = Sweeper::order(&Subproblem::of(self.matrix), most, &self.settings.stop)?
+            .filter(is_narrow)
         else {
             return Ok(false);
         };

@@ -1,5 +1,6 @@
 //! Cuts a run into shares that depend on the matrix alone: on no processor, thread or memory.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
@@ -12,14 +13,17 @@ use super::route::Search;
 use super::search::{Branch, Cursor, Space, estimate};
 use super::sink::{MILLISECOND, NO_CEILING, Sink, Want};
 use super::subproblem::Subproblem;
-use super::sweep::Order;
+use super::sweep::Sweeper;
 use super::symmetry::orbits;
 use super::{Settings, Shard};
 
 use crate::stop::Stopped;
 
-/// Dealt at random, this many roots give shares of nearly one size.
-const ROOTS_PER_SHARD: usize = 24;
+/// Dealt in turn, this many roots give shares of nearly one size.
+const ROOTS_PER_SHARD: usize = 48;
+/// Each shard repeats the cut, so a search with fewer steps than `LONG_SEARCH` gets a coarse one.
+const FEW_ROOTS_PER_SHARD: usize = 6;
+const LONG_SEARCH: f64 = 1e9;
 const MOST_ROOTS: usize = 1 << 20;
 
 /// The roots of one shard, and a checksum of the roots of all.
@@ -35,9 +39,12 @@ pub(super) fn share(job: &Job, shard: Shard) -> Result<(Vec<Root>, u64), Stopped
         )?);
     }
     let mut checksum = Sha256::new();
-    // A fixed shuffle, written out so that no dependency can change it.
+    // Largest first. Like ones are shuffled, in a way that no dependency can change.
     let mut dealt: Vec<_> = (0u64..).zip(roots).collect();
-    dealt.sort_by_key(|(index, _)| index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    let size = |root: &Root| root.share.to_bits() >> f64::MANTISSA_DIGITS;
+    dealt.sort_by_key(|(index, root)| {
+        (Reverse(size(root)), index.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    });
     for (_, root) in &dealt {
         let decisions = root.decisions().map(|decision| {
             2 * u64::from(decision.option()) + u64::from(matches!(decision, Decision::Take(_)))
@@ -48,9 +55,9 @@ pub(super) fn share(job: &Job, shard: Shard) -> Result<(Vec<Root>, u64), Stopped
     let mut own: Vec<_> =
         dealt.into_iter().skip(shard.index as usize).step_by(shard.of as usize).collect();
     own.sort_by_key(|&(index, _)| index);
-    let share = 1.0 / own.len() as f64;
+    let total: f64 = own.iter().map(|(_, root)| root.share).sum();
     let own = own.into_iter().map(|(_, mut root)| {
-        root.share = share;
+        root.share /= total.max(f64::MIN_POSITIVE);
         root
     });
     Ok((
@@ -81,20 +88,23 @@ fn cut(
     let mut sink = Sink::new(Want::First(1), &subproblem, NO_CEILING, stop);
     let search_steps = estimate(&mut *space, &whole, &mut sink, MILLISECOND / 50)?.steps;
     // Each root of a sweep costs nearly as much as the whole, so a sweep gets as few as will do.
-    let is_narrow = search_steps > 1e10
-        && Order::find(&subproblem.matrix, f64::INFINITY, stop)?
+    let is_narrow = search_steps > LONG_SEARCH
+        && Sweeper::order(&subproblem, f64::INFINITY, stop)?
             .is_some_and(|order| order.log_states().exp2() < search_steps);
-    let wanted =
-        if is_narrow || shards == 1 { shards } else { shards.saturating_mul(ROOTS_PER_SHARD) }
-            .min(MOST_ROOTS);
+    let each = match (is_narrow || shards == 1, search_steps > LONG_SEARCH) {
+        (true, _) => 1,
+        (false, true) => ROOTS_PER_SHARD,
+        (false, false) => FEW_ROOTS_PER_SHARD,
+    };
+    let wanted = shards.saturating_mul(each).min(MOST_ROOTS);
     let symmetric = (job.may_use_symmetry() && !is_narrow)
         .then(|| orbits(&subproblem.matrix, &whole, wanted.max(10_000)))
         .flatten();
     let mut open = VecDeque::from(symmetric.map_or(vec![whole], |orbits| orbits.roots));
     let mut roots = Vec::new();
-    // A root is cut if it is larger than an even share; the passes end when none is.
+    let most = open.len() + 16 * wanted;
     while let Some(root) = open.pop_front() {
-        if roots.len() + open.len() + 1 >= wanted || root.share * (wanted as f64) <= 1.0 {
+        if root.share * wanted as f64 <= 1.0 || roots.len() + open.len() >= most {
             roots.push(root);
             continue;
         }

@@ -173,9 +173,7 @@ impl<'a> Cutter<'a> {
         group: &[&'g Permutation],
         room: usize,
     ) -> Option<Children<'g>> {
-        if set.len() > Way::BITS as usize {
-            return None;
-        }
+        let clashes = self.clashes(set)?;
         let bit =
             |option: OptionId| set.binary_search(&option).ok().map(|index| (1 as Way) << index);
         let items: Vec<Way> = self
@@ -186,12 +184,13 @@ impl<'a> Cutter<'a> {
         let covered =
             items.iter().fold(0, |covered, item| covered | item).count_ones() as usize == set.len();
         let most = room * group.len().min(8);
-        (covered && list_covers(&items, &self.clashes(set), 0, 0, &mut ways, most)).then_some(())?;
+        (covered && list_covers(&items, &clashes, 0, 0, &mut ways, most)).then_some(())?;
         Some(self.children(set, &ways, group, false))
     }
 
-    /// For each option of the set, those that cannot be taken with it.
-    fn clashes(&mut self, set: &[OptionId]) -> Vec<Way> {
+    /// For each option of the set, those that cannot be taken with it. `None` if a `Way` cannot
+    /// hold the set.
+    fn clashes(&mut self, set: &[OptionId]) -> Option<Vec<Way>> {
         let clashes = |&option: &OptionId| {
             self.partial.add(option);
             let others = set.iter().enumerate().filter(|&(_, &other)| !self.partial.fits(other));
@@ -199,7 +198,7 @@ impl<'a> Cutter<'a> {
             self.partial.remove(option);
             clashes
         };
-        set.iter().map(clashes).collect()
+        (set.len() <= Way::BITS as usize).then(|| set.iter().map(clashes).collect())
     }
 
     /// Cuts by the subsets of one orbit of options.
@@ -209,11 +208,8 @@ impl<'a> Cutter<'a> {
         group: &[&'g Permutation],
         room: usize,
     ) -> Option<Children<'g>> {
-        if set.len() > Way::BITS as usize {
-            return None;
-        }
         let mut ways: Vec<Way> = vec![0];
-        for (index, clashes) in self.clashes(set).into_iter().enumerate() {
+        for (index, clashes) in self.clashes(set)?.into_iter().enumerate() {
             let with: Vec<Way> =
                 ways.iter().filter(|&way| way & clashes == 0).map(|way| way | 1 << index).collect();
             ways.extend(with);

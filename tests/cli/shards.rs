@@ -119,3 +119,14 @@ fn stored_version_1_results_merge() {
     assert_eq!(merged("count.shards.json"), "8 92\n9 352\n");
     assert_snapshot!(merged("optimum.shards.json"));
 }
+
+#[test]
+fn a_shard_whose_search_outgrows_its_estimate_goes_back_to_the_sweep() {
+    let problem = "board 7 cylinder\ncolours 2\nignore attacks between colours\n\
+                   place any bishops of each colour\nblock where row * col % 5 == 0\ncover";
+    let scratch = Scratch::new().file("p.q", problem);
+    for shard in ["1", "2", "3"] {
+        scratch.write(shard, scratch.line(&format!("p.q --shard {shard}/3")).answer());
+    }
+    assert_eq!(scratch.line("merge 1 2 3").answer(), "337515360\n");
+}

@@ -227,3 +227,22 @@ fn an_exported_matrix_has_the_same_solutions() {
         }
     }
 }
+
+#[test]
+fn verify_passes_over_a_case_without_a_solution() {
+    let problem = "input repeat { n }\nboard n\nplace n queens\n";
+    let scratch = Scratch::new()
+        .file("best.q", format!("{problem}maximize 1"))
+        .file("any.q", format!("{problem}find"))
+        .file("some", "3 4")
+        .file("both", "1 4");
+    let verdicts = |problem: &str, format: &str| {
+        scratch.write("s", scratch.line(&format!("{problem} --format {format}")).answer());
+        scratch.line(&format!("verify {problem} --solution s")).answer()
+    };
+    for format in ["text", "columns", "json"] {
+        let expected = "no solution to check\nvalid, with the value 4\n";
+        assert_eq!(verdicts("best.q some", format), expected, "{format}");
+    }
+    assert_eq!(verdicts("any.q both", "columns"), "valid\nvalid\n");
+}

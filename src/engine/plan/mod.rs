@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use fastrand::Rng;
 
 use super::job::{Job, budget};
+use super::rescue::Rescue;
 use super::root::Root;
 use super::route::{Method, Route, Search};
 use super::sink::{Pulse, Want};
@@ -24,6 +25,8 @@ use crate::stop::Stopped;
 const BRIEF: f64 = 0.5;
 /// A root must save at least this to pay for itself.
 const LEAST_ROOT_WORK: f64 = 30_000.0;
+/// One root says little about more roots than this.
+const MOST_FORESEEN_ROOTS: f64 = 100.0;
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
 
 pub(super) struct Plan<'m> {
@@ -132,13 +135,18 @@ impl Planner<'_, '_> {
             if let Some(joined) = self.try_join(forecast.work)? {
                 forecast = joined;
             }
-            let typical = self.typical_work()?;
+
             let is_swept = matches!(self.route.method, Method::Sweep(_));
-            if is_swept
-                || self.try_sweep(self.sweep_budget(forecast).max(typical))?
-                || self.try_lift()?
-            {
+            if is_swept || self.try_sweep(self.sweep_budget(forecast))? || self.try_lift()? {
                 return Ok(());
+            }
+            if self.is_bulk() && self.route.join.is_none() {
+                let roots = if self.root.is_whole() {
+                    1.0
+                } else {
+                    (1.0 / self.root.share).min(MOST_FORESEEN_ROOTS)
+                };
+                self.route.rescue = Some(Rescue::new(forecast.work * roots));
             }
         }
         if let Method::Search(search) | Method::Turns(search) = self.route.method {

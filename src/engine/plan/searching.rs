@@ -43,21 +43,6 @@ impl Planner<'_, '_> {
         Ok((if takes_turns { Method::Turns(relaxed) } else { Method::Search(plain) }, forecast))
     }
 
-    /// The work of a count's usual root. The one that is planned first may be far smaller.
-    pub(super) fn typical_work(&self) -> Result<f64, Stopped> {
-        if self.root.is_whole()
-            || !self.is_bulk()
-            || self.route.join.is_some()
-            || !self.route.subproblem.costs.is_empty()
-        {
-            return Ok(0.0);
-        }
-        let whole = Root::whole(self.root.variant, 1.0);
-        let (_, forecast) = self.plain_search(&self.route.subproblem, Want::Count, &whole)?;
-        let shards = self.job.settings.shard.map_or(1, |shard| shard.of);
-        Ok(forecast.work * self.root.share / f64::from(shards))
-    }
-
     fn sample(
         &self,
         subproblem: &Subproblem,

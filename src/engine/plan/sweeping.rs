@@ -34,12 +34,7 @@ impl Planner<'_, '_> {
     }
 
     pub(super) fn find_order(&self, budget: f64) -> Result<Option<Order>, Stopped> {
-        let subproblem = &self.route.subproblem;
-        if Sweeper::supports(subproblem) {
-            Order::find(&subproblem.matrix, budget, &self.job.settings.stop)
-        } else {
-            Ok(None)
-        }
+        Sweeper::order(&self.route.subproblem, budget, &self.job.settings.stop)
     }
 
     /// Sweeps the root within a budget. True if that settles the route.

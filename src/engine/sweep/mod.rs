@@ -20,7 +20,7 @@ use super::root::{Decision, Root};
 use super::sink::{Sink, Want, Work};
 use super::subproblem::Subproblem;
 use crate::matrix::{Cost, OptionId};
-use crate::stop::Stopped;
+use crate::stop::{Stop, Stopped};
 
 /// Any limit allows this much, so that a sweep can always go on.
 const LEAST_MEMORY: usize = 16 << 10;
@@ -52,9 +52,15 @@ struct Remainder {
 }
 
 impl Sweeper<'_> {
-    /// Whether every sum of costs fits a word of a value.
-    pub fn supports(subproblem: &Subproblem) -> bool {
-        subproblem.costs.iter().map(|cost| cost.abs()).sum::<Cost>() < Cost::from(i64::MAX)
+    /// The best order, unless there is none within `budget` or a sum of costs may not fit a word.
+    pub fn order(
+        subproblem: &Subproblem,
+        budget: f64,
+        stop: &Stop,
+    ) -> Result<Option<Order>, Stopped> {
+        let fits =
+            subproblem.costs.iter().map(|cost| cost.abs()).sum::<Cost>() < Cost::from(i64::MAX);
+        if fits { Order::find(&subproblem.matrix, budget, stop) } else { Ok(None) }
     }
 
     /// Sweeps the root, or cuts it in two where its table does not fit.

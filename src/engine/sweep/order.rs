@@ -28,7 +28,7 @@ pub(in crate::engine) struct Order {
 impl Order {
     /// `None` if the matrix is too large or too wide for any sweep, or if looking would take much
     /// of `budget`.
-    pub fn find(matrix: &Matrix, budget: f64, stop: &Stop) -> Result<Option<Self>, Stopped> {
+    pub(super) fn find(matrix: &Matrix, budget: f64, stop: &Stop) -> Result<Option<Self>, Stopped> {
         if matrix.option_count() > MOST_OPTIONS {
             return Ok(None);
         }
