@@ -54,11 +54,7 @@ impl Rescue {
             let order = Sweeper::order(sink.subproblem, f64::INFINITY, &job.settings.stop)?;
             self.order.get_or_init(|| order);
         }
-        let order = self
-            .order
-            .get()
-            .and_then(Option::as_ref)
-            .filter(|order| order.least_work() < stake as f64);
+        let order = self.order.get().and_then(Option::as_ref);
         let swept =
             order.map(|order| Sweeper { order, job }.attempt(root, sink, stake)).transpose()?;
         let is_done = matches!(swept, Some(Swept::Done(_)));

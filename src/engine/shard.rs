@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 use sha2::{Digest, Sha256};
 
+use super::bits::Bits;
 use super::job::Job;
 use super::parts::Parts;
 use super::root::{Decision, Root};
@@ -24,6 +25,8 @@ const ROOTS_PER_SHARD: usize = 48;
 /// Each shard repeats the cut, so a search with fewer steps than `LONG_SEARCH` gets a coarse one.
 const FEW_ROOTS_PER_SHARD: usize = 6;
 const LONG_SEARCH: f64 = 1e9;
+/// About how many times faster the vector kernel gets through a tree.
+const KERNEL_SPEED: f64 = 200.0;
 const MOST_ROOTS: usize = 1 << 20;
 
 /// The roots of one shard, and a checksum of the roots of all.
@@ -91,7 +94,8 @@ fn cut(
     let is_narrow = search_steps > LONG_SEARCH
         && Sweeper::order(&subproblem, f64::INFINITY, stop)?
             .is_some_and(|order| order.log_states().exp2() < search_steps);
-    let each = match (is_narrow || shards == 1, search_steps > LONG_SEARCH) {
+    let speed = if Bits::has_lanes(&subproblem.matrix) { KERNEL_SPEED } else { 1.0 };
+    let each = match (is_narrow || shards == 1, search_steps > LONG_SEARCH * speed) {
         (true, _) => 1,
         (false, true) => ROOTS_PER_SHARD,
         (false, false) => FEW_ROOTS_PER_SHARD,

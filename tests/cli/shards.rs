@@ -126,7 +126,9 @@ fn a_shard_whose_search_outgrows_its_estimate_goes_back_to_the_sweep() {
                    place any bishops of each colour\nblock where row * col % 5 == 0\ncover";
     let scratch = Scratch::new().file("p.q", problem);
     for shard in ["1", "2", "3"] {
-        scratch.write(shard, scratch.line(&format!("p.q --shard {shard}/3")).answer());
+        let run = scratch.line(&format!("p.q --shard {shard}/3 -j 1 --stats"));
+        assert!(run.stderr.contains("sweep"), "{}", run.stderr);
+        scratch.write(shard, run.answer());
     }
     assert_eq!(scratch.line("merge 1 2 3").answer(), "337515360\n");
 }

@@ -26,7 +26,7 @@ const BRIEF: f64 = 0.5;
 /// A root must save at least this to pay for itself.
 const LEAST_ROOT_WORK: f64 = 30_000.0;
 /// One root says little about more roots than this.
-const MOST_FORESEEN_ROOTS: f64 = 100.0;
+const MOST_FORESEEN_ROOTS: f64 = 16.0;
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
 
 pub(super) struct Plan<'m> {

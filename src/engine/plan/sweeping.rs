@@ -14,6 +14,9 @@ use crate::stop::Stopped;
 /// A sweep that is known to take less than this is no gamble.
 const SURE_SWEEP: f64 = 2e4 * MILLISECOND as f64;
 
+/// What is risked on a sweep that looks too wide, since its widths are only a guess.
+const LONG_SHOT: f64 = 100.0 * MILLISECOND as f64;
+
 impl Planner<'_, '_> {
     /// What a sweep may spend before the search is the better bet.
     pub(super) fn sweep_budget(&self, forecast: Estimate) -> f64 {
@@ -49,17 +52,15 @@ impl Planner<'_, '_> {
         let budget = if is_sure { budget } else { budget.min(self.job.gamble as f64) };
         // A sweep that must be cut to fit is slow, and worth it only where a search is hopeless.
         let may_cut = |work: f64| budget > 1e4 * work.max(MILLISECOND as f64);
-        if order.least_work() > budget
-            || (order.least_memory() > self.job.settings.memory as f64
-                && !may_cut(order.least_work()))
-        {
-            return Ok(false);
-        }
+        let may_fit =
+            order.least_memory() < self.job.settings.memory as f64 || may_cut(order.least_work());
+        let is_likely = order.least_work() < budget && may_fit;
+        let stake = if is_likely { budget } else { (budget / 16.0).min(LONG_SHOT) };
         let subproblem = &self.route.subproblem;
         let want = self.job.sink_want();
         let mut sink = Sink::new(want, subproblem, self.job.ceiling, self.pulse);
         let outline = order.outline("it promises less work than a search");
-        if budget > 100.0 * MILLISECOND as f64 {
+        if stake > LONG_SHOT {
             self.pulse.note(Outline {
                 reason: "it is tried first, and given up if it grows too wide".into(),
                 ..outline.clone()
@@ -68,11 +69,11 @@ impl Planner<'_, '_> {
         let swept = (Sweeper { order, job: self.job }).attempt(
             self.root,
             &mut sink,
-            budget.min(1e19) as Work,
+            stake.min(1e19) as Work,
         )?;
         let rest = match swept {
             Swept::Done(rest) => Some(rest),
-            Swept::Full(_) if may_cut(sink.work as f64) => None,
+            Swept::Full(_) if is_likely && may_cut(sink.work as f64) => None,
             Swept::Full(_) | Swept::TooSlow => return Ok(false),
         };
         self.pulse.note(outline);
