@@ -21,7 +21,6 @@ mod parts;
 mod plan;
 mod relax;
 mod request;
-mod rescue;
 mod root;
 mod route;
 mod run;

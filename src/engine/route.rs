@@ -11,7 +11,6 @@ use super::join::Join;
 use super::lift::Lift;
 use super::links::Links;
 use super::relax::Relaxed;
-use super::rescue::Rescue;
 use super::search::Space;
 use super::sink::Sink;
 use super::subproblem::Subproblem;
@@ -29,12 +28,11 @@ pub(super) struct Route<'m> {
     pub join: Option<Join>,
     /// Turns the subproblem's solutions into the variant's.
     pub lift: Option<Lift>,
-    pub rescue: Option<Rescue>,
 }
 
 impl<'m> Route<'m> {
     pub fn new(subproblem: Arc<Subproblem<'m>>, method: Method) -> Self {
-        Self { subproblem, method, factor: None, join: None, lift: None, rescue: None }
+        Self { subproblem, method, factor: None, join: None, lift: None }
     }
 }
 

@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use super::Outline;
 use super::brute::Brute;
 use super::job::Job;
 use super::plan::Plan;
@@ -119,18 +118,6 @@ impl<'p> Runner<'p> {
             Tool::Brute(brute) => brute.run(root, &mut sink)?,
             Tool::Sweep(sweeper) => sweeper.run(root, &mut sink)?,
         };
-        if let Some(rescue) = &self.route.rescue
-            && let Some(stake) = rescue.book(sink.work).filter(|_| !rest.is_empty())
-        {
-            let mut afresh = self.sink();
-            if rescue.sweep(root, stake, self.job, &mut afresh)? {
-                self.pulse.note(Outline::new(
-                    "sweep of the larger roots",
-                    "the search outgrew its estimate",
-                ));
-                return self.reap(afresh);
-            }
-        }
         Ok(Harvest { rest, ..self.reap(sink)? })
     }
 

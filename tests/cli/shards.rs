@@ -121,7 +121,7 @@ fn stored_version_1_results_merge() {
 }
 
 #[test]
-fn a_shard_whose_search_outgrows_its_estimate_goes_back_to_the_sweep() {
+fn each_shard_of_a_narrow_problem_is_swept() {
     let problem = "board 7 cylinder\ncolours 2\nignore attacks between colours\n\
                    place any bishops of each colour\nblock where row * col % 5 == 0\ncover";
     let scratch = Scratch::new().file("p.q", problem);

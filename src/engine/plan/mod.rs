@@ -11,7 +11,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use fastrand::Rng;
 
 use super::job::{Job, budget};
-use super::rescue::Rescue;
 use super::root::Root;
 use super::route::{Method, Route, Search};
 use super::sink::{Pulse, Want};
@@ -25,8 +24,6 @@ use crate::stop::Stopped;
 const BRIEF: f64 = 0.5;
 /// A root must save at least this to pay for itself.
 const LEAST_ROOT_WORK: f64 = 30_000.0;
-/// One root says little about more roots than this.
-const MOST_FORESEEN_ROOTS: f64 = 16.0;
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
 
 pub(super) struct Plan<'m> {
@@ -139,14 +136,6 @@ impl Planner<'_, '_> {
             let is_swept = matches!(self.route.method, Method::Sweep(_));
             if is_swept || self.try_sweep(self.sweep_budget(forecast))? || self.try_lift()? {
                 return Ok(());
-            }
-            if self.is_bulk() && self.route.join.is_none() {
-                let roots = if self.root.is_whole() {
-                    1.0
-                } else {
-                    (1.0 / self.root.share).min(MOST_FORESEEN_ROOTS)
-                };
-                self.route.rescue = Some(Rescue::new(forecast.work * roots));
             }
         }
         if let Method::Search(search) | Method::Turns(search) = self.route.method {
