@@ -36,8 +36,7 @@ impl<'m> Subproblem<'m> {
         let mut offset = 0;
         if !costs.is_empty() {
             for (bounds, holders) in matrix.items.iter().zip(matrix.holders().iter()) {
-                let repeats = holders.windows(2).any(|pair| pair[0].0 == pair[1].0);
-                if bounds.lo != bounds.hi || bounds.lo == 0 || repeats {
+                if bounds.lo != bounds.hi || bounds.lo == 0 {
                     continue;
                 }
                 let holders = holders.iter().map(|&(option, _)| option as usize);

@@ -203,12 +203,25 @@ impl Square {
     }
 }
 
-/// A square, perhaps with costs or a few barred options, which break its symmetry.
+/// A square, perhaps with costs or a few barred options, which may break its symmetry.
 pub fn square(rng: &mut Rng) -> Matrix {
-    let mut matrix = Square::random(rng).matrix();
-    match rng.u8(..4) {
+    let square = Square::random(rng);
+    let mut matrix = square.matrix();
+    match rng.u8(..5) {
         0 => matrix.costs = Some(costs(rng, matrix.option_count())),
         1 => bar(&mut matrix, rng),
+        2 => {
+            let rings = costs(rng, square.size as usize);
+            let ring =
+                |(row, col, _): (u32, u32, u32)| row.min(col).min(square.size - 1 - row.max(col));
+            matrix.costs = Some(
+                matrix
+                    .option_ids()
+                    .map(|option| rings[ring(square.place(option)) as usize])
+                    .collect(),
+            );
+            return matrix;
+        }
         _ => return matrix,
     }
     matrix.symmetries.clear();

@@ -18,8 +18,11 @@ use super::root::Root;
 use super::search::{Space, search};
 use super::sink::{NO_CEILING, Sink, Want};
 use super::subproblem::Subproblem;
-use super::{Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Strategy, solve};
-use crate::matrix::{Entry, Lists, Matrix, OptionId};
+use super::variant::Variant;
+use super::{
+    Best, Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Stage, Strategy, solve,
+};
+use crate::matrix::{Bounds, Entry, Lists, Matrix, OptionId};
 use crate::stop::Stop;
 
 const SEARCHES: [Strategy; 4] = [Strategy::Auto, Strategy::Links, Strategy::Bits, Strategy::Sweep];
@@ -152,6 +155,69 @@ fn parts_that_do_not_meet_are_swept_and_multiplied() {
     let actions: Vec<&str> =
         outcome.plan.parts.iter().filter_map(|part| part.action.split([' ', ',']).next()).collect();
     assert_eq!(actions, ["product", "sweep"]);
+}
+
+/// Parts of `size` options with an amount each, whose `i`th options share the `i`th item.
+fn stacked(size: u32, shared: Bounds, amounts: &[(u32, u32)]) -> Matrix {
+    let own = amounts.iter().map(|&(lo, hi)| Bounds { lo, hi });
+    let entries = |option: u32| [option % size, size + option / size].map(Entry::plain);
+    Matrix {
+        items: (0..size).map(|_| shared).chain(own).collect(),
+        options: (0..size * amounts.len() as u32).map(entries).collect(),
+        ..Matrix::default()
+    }
+}
+
+#[test]
+fn a_join_counts_only_what_fills_the_shared_items() {
+    let mut joins = 0;
+    for size in 5..10 {
+        let matrix = stacked(size, Bounds::PRIMARY, &[(0, size - 1), (2, 2), (2, 2)]);
+        let (outcome, _) =
+            answer(&matrix, Goal::Count, &Settings { quantum: 1, ..Settings::default() });
+        joins += outcome.plan.parts.iter().filter(|part| part.action.starts_with("join")).count();
+        // A pair, a pair of the others, and the first part takes the rest.
+        let pairs = |among: u32| among * (among - 1) / 2;
+        assert_eq!(outcome.count(), BigUint::from(pairs(size) * pairs(size - 2)));
+    }
+    assert!(joins > 0);
+}
+
+#[test]
+fn a_variant_keeps_only_the_symmetries_that_keep_its_amounts() {
+    let mut matrix = stacked(6, Bounds::SECONDARY, &[(0, 3); 4]);
+    matrix.balances = vec![(6, 7), (8, 9)];
+    matrix.symmetries = vec![matrix.option_ids().map(|option| (option + 12) % 24).collect()];
+    let kept =
+        |amounts| Variant { fixed_by: None, amounts }.subproblem(&matrix).matrix.symmetries.len();
+    assert_eq!((kept(vec![1, 1]), kept(vec![1, 2])), (1, 0));
+}
+
+#[test]
+fn the_witness_does_not_depend_on_which_optimum_came_first() {
+    let mut matrix = Square { size: 6, layers: 1, amount: 6, diagonals: false }.matrix();
+    matrix.costs =
+        Some(matrix.option_ids().map(|option| (option / 18 != option % 6 / 3).into()).collect());
+    matrix.symmetries.clear();
+    let (goal, settings) =
+        (Goal::Optimum { witness: true }, Settings { quantum: 1, ..Settings::default() });
+    let expected = answer(&matrix, goal, &settings).0.best;
+    for options in solutions(&matrix) {
+        let snapshot = Snapshot {
+            stage: Stage::Optimising { ceiling: None },
+            sum: BigUint::ZERO,
+            divisor: 1,
+            cut: 0,
+            best: Some(Best { cost: 0, options }),
+            bound: None,
+            pending: Vec::new(),
+            whole: Vec::new(),
+        };
+        assert_eq!(
+            answer(&matrix, goal, &Settings { resume: Some(snapshot), ..settings.clone() }).0.best,
+            expected
+        );
+    }
 }
 
 #[test]
