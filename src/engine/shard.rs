@@ -45,15 +45,15 @@ pub(super) fn share(job: &Job, shard: Shard) -> Result<(Vec<Root>, u64), Stopped
     // Largest first. Like ones are shuffled, in a way that no dependency can change.
     let mut dealt: Vec<_> = (0u64..).zip(roots).collect();
     let size = |root: &Root| root.share.to_bits() >> f64::MANTISSA_DIGITS;
-    dealt.sort_by_key(|(index, root)| {
+    dealt.sort_unstable_by_key(|(index, root)| {
         (Reverse(size(root)), index.wrapping_mul(0x9E37_79B9_7F4A_7C15))
     });
     for (_, root) in &dealt {
-        let decisions = root.decisions().map(|decision| {
-            2 * u64::from(decision.option()) + u64::from(matches!(decision, Decision::Take(_)))
+        let mut add = |word: u64| checksum.update(word.to_le_bytes());
+        [u64::MAX, root.variant as u64, root.weight].into_iter().for_each(&mut add);
+        root.decisions().for_each(|decision| {
+            add(2 * u64::from(decision.option()) + u64::from(matches!(decision, Decision::Take(_))))
         });
-        let words = [u64::MAX, root.variant as u64, root.weight].into_iter().chain(decisions);
-        checksum.update(words.flat_map(u64::to_le_bytes).collect::<Vec<u8>>());
     }
     let mut own: Vec<_> =
         dealt.into_iter().skip(shard.index as usize).step_by(shard.of as usize).collect();
@@ -90,12 +90,13 @@ fn cut(
     let mut space = Search::usual(&subproblem, &Settings::default()).plain_space(&subproblem);
     let mut sink = Sink::new(Want::First(1), &subproblem, NO_CEILING, stop);
     let search_steps = estimate(&mut *space, &whole, &mut sink, MILLISECOND / 50)?.steps;
+    let speed = if Bits::has_lanes(&subproblem.matrix) { KERNEL_SPEED } else { 1.0 };
+    let is_long = search_steps > LONG_SEARCH * speed;
     // Each root of a sweep costs nearly as much as the whole, so a sweep gets as few as will do.
-    let is_narrow = search_steps > LONG_SEARCH
+    let is_narrow = is_long
         && Sweeper::order(&subproblem, f64::INFINITY, stop)?
             .is_some_and(|order| order.log_states().exp2() < search_steps);
-    let speed = if Bits::has_lanes(&subproblem.matrix) { KERNEL_SPEED } else { 1.0 };
-    let each = match (is_narrow || shards == 1, search_steps > LONG_SEARCH * speed) {
+    let each = match (is_narrow || shards == 1, is_long) {
         (true, _) => 1,
         (false, true) => ROOTS_PER_SHARD,
         (false, false) => FEW_ROOTS_PER_SHARD,
