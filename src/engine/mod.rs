@@ -8,6 +8,7 @@ mod bipartite;
 mod bits;
 mod brute;
 mod driver;
+mod greedy;
 mod job;
 mod join;
 mod ledger;

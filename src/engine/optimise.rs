@@ -9,14 +9,14 @@ use fastrand::Rng;
 use super::driver::drive;
 use super::job::{GAMBLE, Job, Patience, budget};
 use super::ledger::Ledger;
-use super::relax::{Relaxed, granularity};
+use super::relax::{Relaxed, granularity, lane_bound};
 use super::root::{Decision, Root};
 use super::route::Search;
 use super::run::Question;
 use super::sink::{MILLISECOND, NO_CEILING, Sink, Want, Work};
 use super::subproblem::Subproblem;
 use super::sweep::{Order, Sweeper};
-use super::{Best, Goal, Outline, Settings, Stage, Strategy, bipartite};
+use super::{Best, Goal, Outline, Settings, Stage, Strategy, bipartite, greedy};
 use crate::matrix::Cost;
 use crate::stop::Stopped;
 
@@ -86,6 +86,9 @@ impl Question<'_> {
             ledger
                 .note(Outline::new("minimum cut", "the only rules are clashes between two sides"));
             return Ok(true);
+        }
+        if let Some(best) = greedy::cheap_solution(self.matrix, &self.settings.stop)? {
+            ledger.offer(best);
         }
         let job = self.job(Want::Cheapest, &roots).glance(self.glance_work());
         if !drive(&job, roots.clone(), ledger)?.gave_up {
@@ -194,7 +197,7 @@ impl Question<'_> {
             let subproblem = variant.subproblem(self.matrix);
             let search = Search::usual(&subproblem, self.settings);
             if !search.relaxed {
-                return Ok(subproblem.offset + subproblem.cost_floor());
+                return Ok(subproblem.offset + lane_bound(&subproblem));
             }
             let mut sink = Sink::new(Want::Cheapest, &subproblem, NO_CEILING, &self.settings.stop);
             Ok(subproblem.offset

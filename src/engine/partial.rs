@@ -2,6 +2,7 @@
 
 use crate::matrix::{Entry, ItemId, Matrix, OptionId};
 
+#[derive(Clone)]
 pub(super) struct Partial<'m> {
     matrix: &'m Matrix,
     times: Vec<u32>,

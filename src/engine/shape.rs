@@ -14,19 +14,28 @@ pub(super) fn partition(matrix: &Matrix, holders: &Holders) -> Option<Vec<ItemId
     partitions(matrix, holders).next()
 }
 
-/// Sets of 1..=1 items such that each usable option holds exactly one, as far as a greedy search
-/// finds them. A solution then has one option from each item.
+/// Tilings by 1..=1 items. A solution has one option from each item.
 pub(super) fn partitions<'a>(
     matrix: &'a Matrix,
     holders: &'a Holders,
 ) -> impl Iterator<Item = Vec<ItemId>> + 'a {
+    tilings(matrix, holders, move |item| matrix.bounds(item) == Bounds::PRIMARY)
+}
+
+/// Sets of tiles such that each usable option holds exactly one, as far as a greedy search finds
+/// them.
+pub(super) fn tilings<'a>(
+    matrix: &'a Matrix,
+    holders: &'a Holders,
+    is_tile: impl Fn(ItemId) -> bool + Copy + 'a,
+) -> impl Iterator<Item = Vec<ItemId>> + 'a {
     let empty = Partial::new(matrix);
     let usable: Vec<bool> = matrix.option_ids().map(|option| empty.fits(option)).collect();
-    let is_primary = move |&item: &ItemId| matrix.bounds(item) == Bounds::PRIMARY;
-    let primaries =
-        move |option: OptionId| matrix.options[option].iter().map(|e| e.item).filter(is_primary);
+    let tiles = move |option: OptionId| {
+        matrix.options[option].iter().map(|e| e.item).filter(move |&item| is_tile(item))
+    };
     let first = matrix.option_ids().find(|&option| usable[option as usize]);
-    first.into_iter().flat_map(primaries).take(MOST_STARTS).filter_map(move |start| {
+    first.into_iter().flat_map(tiles).take(MOST_STARTS).filter_map(move |start| {
         let mut covered = vec![false; usable.len()];
         let mut blocked = vec![false; matrix.items.len()];
         let mut items = Vec::new();
@@ -34,13 +43,13 @@ pub(super) fn partitions<'a>(
             if covered[option as usize] {
                 continue;
             }
-            let free = primaries(option).filter(|&item| !blocked[item as usize]);
+            let free = tiles(option).filter(|&item| !blocked[item as usize]);
             // The likeliest sibling of the last item has a number near to it.
             let last = items.last().copied().unwrap_or(start);
             let item = free.min_by_key(|&item: &ItemId| item.abs_diff(last))?;
             for &(holder, _) in &holders[item] {
                 covered[holder as usize] = true;
-                primaries(holder).for_each(|other| blocked[other as usize] = true);
+                tiles(holder).for_each(|other| blocked[other as usize] = true);
             }
             items.push(item);
         }

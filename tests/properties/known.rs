@@ -112,3 +112,31 @@ fn a_colour_that_is_joined_to_others_still_attacks_itself() {
     let expected = 7 * 7 * 720 * 90u32;
     assert_eq!(count(rooks, &Options::new()).unwrap(), Some(expected.into()));
 }
+
+#[test]
+fn fewer_pieces_than_lines_are_counted_as_the_oeis_has_them() {
+    for (source, statements, expected) in [
+        ("A287227", "board 8; place any queens", 118_969u32),
+        ("A108792", "board 8; place 5 queens", 46_736),
+        ("A176186", "board 8; place 6 queens", 22_708),
+    ] {
+        for strategy in [Strategy::Auto, Strategy::Bits, Strategy::Links] {
+            let count = count(statements, &Options::new().strategy(strategy)).unwrap();
+            assert_eq!(count, Some(expected.into()), "{source} {strategy:?}");
+        }
+    }
+}
+
+#[test]
+fn large_boards_with_plain_optima_are_solved() {
+    for (statements, expected) in [
+        ("board 100; place any kings; maximize kings", 50 * 50),
+        ("board 200; place any kings; maximize kings", 100 * 100),
+        ("board 100; place any bishops; maximize bishops", 2 * 100 - 2),
+        ("board 30; place any kings; ignore attacks; cover; minimize kings", 10 * 10),
+    ] {
+        let case = Model::parse(&statements.replace(';', "\n")).unwrap().case().unwrap();
+        let answer = case.solve(case.goal(), &Options::new()).unwrap();
+        assert_eq!(answer.optimum(), Some(expected), "{statements}");
+    }
+}

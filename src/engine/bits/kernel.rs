@@ -29,12 +29,11 @@ struct Column([u16; CAPACITY]);
 
 #[derive(Default)]
 pub(super) struct Kernel {
-    lanes: usize,
     /// The options of each lane.
     full: Vec<u16>,
     /// By position, then by lane.
     friends: Vec<[u16; MOST_LANES]>,
-    /// The lanes in the order of their levels.
+    /// The lanes in use, in the order of their levels.
     order: Vec<usize>,
     /// By level, then by column of the level after the first.
     tables: Vec<Vec<Table>>,
@@ -52,7 +51,6 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub fn begin(&mut self, lanes: usize) {
-        self.lanes = lanes;
         self.full.clear();
         self.full.resize(lanes, 0);
         self.friends.resize(lanes * LANE_WIDTH, [0; MOST_LANES]);
@@ -67,6 +65,10 @@ impl Kernel {
         }
     }
 
+    pub fn lane_size(&self, lane: usize) -> u64 {
+        self.full[lane].count_ones().into()
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }
@@ -77,11 +79,19 @@ impl Kernel {
 
     /// The positions of each listed solution.
     pub fn listed(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
-        self.listed.chunks(self.lanes).map(|bits| {
+        self.listed.chunks(self.order.len()).map(|bits| {
             bits.iter()
                 .zip(&self.order)
                 .map(|(bit, lane)| lane * LANE_WIDTH + bit.trailing_zeros() as usize)
         })
+    }
+
+    /// Sets the lanes that are to give an option each. There must be at least two.
+    #[inline(always)]
+    pub fn select(&mut self, lanes: impl Iterator<Item = usize>) {
+        self.order.clear();
+        self.order.extend(lanes);
+        self.choose_order();
     }
 
     /// Counts, or with `most_listed` lists. False if that passes a limit.
@@ -90,7 +100,6 @@ impl Kernel {
         (self.most_steps, self.most_listed, self.steps, self.solutions) =
             (most_steps, most_listed, 0, 0);
         self.listed.clear();
-        self.choose_order();
         self.prepare_levels();
         cpu.vectorise(self)
     }
@@ -101,11 +110,9 @@ impl Kernel {
     }
 
     /// Knuth's estimate of the steps that `run` would take.
-    pub fn estimate(&mut self, seed: u64) -> f64 {
-        const PROBES: u32 = 32;
-        self.choose_order();
-        let (mut rng, mut steps) = (Rng::with_seed(seed), 0.0);
-        for _ in 0..PROBES {
+    pub fn estimate(&self, probes: u32, rng: &mut Rng) -> f64 {
+        let mut steps = 0.0;
+        for _ in 0..probes {
             let (mut left, mut weight) = (self.full.clone(), 1.0);
             for (level, &lane) in self.order.iter().enumerate() {
                 let count = left[lane].count_ones();
@@ -120,21 +127,20 @@ impl Kernel {
                 left.iter_mut().zip(friends).for_each(|(left, friends)| *left &= friends);
             }
         }
-        steps / f64::from(PROBES)
+        steps / f64::from(probes)
     }
 
     /// Next comes the lane that the earlier ones are expected to leave the fewest options.
     #[inline(always)]
     fn choose_order(&mut self) {
         let mut full = [0; MOST_LANES];
-        full[..self.lanes].copy_from_slice(&self.full);
+        full[..self.full.len()].copy_from_slice(&self.full);
         let sizes = full.map(|lane| lane.count_ones() as f32);
         let mut expected = sizes;
-        self.order.clear();
-        self.order.extend(0..self.lanes);
-        for level in 0..self.lanes {
+        let lanes = self.order.len();
+        for level in 0..lanes {
             let size = |&index: &usize| expected[self.order[index]].to_bits();
-            let next = (level..self.lanes).min_by_key(size).unwrap_or(level);
+            let next = (level..lanes).min_by_key(size).unwrap_or(level);
             self.order.swap(level, next);
             let lane = self.order[level];
             let mut left = [0u16; MOST_LANES];
@@ -151,7 +157,7 @@ impl Kernel {
 
     #[inline(always)]
     fn prepare_levels(&mut self) {
-        let lanes = self.lanes;
+        let lanes = self.order.len();
         self.lengths.clear();
         self.lengths.resize(lanes + 1, 0);
         self.levels.resize_with(self.levels.len().max(lanes + 1), Vec::new);
@@ -179,7 +185,7 @@ impl Kernel {
             self.tables[level] = tables;
             self.levels[0][level].0[0] = self.full[self.order[level]];
         }
-        self.lengths[0] = usize::from(!self.full.contains(&0));
+        self.lengths[0] = usize::from(self.order.iter().all(|&lane| self.full[lane] != 0));
     }
 
     /// One step for each of the level's last `BATCH` states.
@@ -205,9 +211,9 @@ impl Kernel {
             };
         }
         (self.lengths[level], self.lengths[level + 1]) = step!(2 3 4 5 6 7 8 9 10);
-        if level + 1 == self.lanes {
+        if level + 1 == self.order.len() {
             for state in 0..std::mem::take(&mut self.lengths[level + 1]) {
-                self.listed.extend(next[..self.lanes].iter().map(|column| column.0[state]));
+                self.listed.extend(next[..self.order.len()].iter().map(|column| column.0[state]));
             }
         }
     }
@@ -220,8 +226,8 @@ impl Task for &mut Kernel {
     fn run<S: Simd>(self, simd: S) -> bool {
         // The levels above `top` are empty for good, so `top` no longer waits for a full batch.
         let (mut top, mut level) = (0, 0);
-        let most_listed = self.most_listed.unwrap_or(0) * self.lanes;
-        while top < self.lanes {
+        let most_listed = self.most_listed.unwrap_or(0) * self.order.len();
+        while top < self.order.len() {
             if self.lengths[level] >= if level == top { 1 } else { BATCH } {
                 self.expand(simd, level);
                 level += usize::from(self.lengths[level + 1] >= BATCH);

@@ -1,14 +1,20 @@
 //! Turns a subtree into the form that the vector kernel takes: lanes of at most 16 options, of
 //! which a solution has one each, and no two that clash.
 //!
-//! That is the whole problem only where the lanes imply every other bound.
+//! That is the whole problem only where the lanes imply every other bound. Where a lane may give
+//! no option, the kernel runs once for each pick of the lanes that do.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
 
 use super::Bits;
 use super::kernel::{Kernel, LANE_WIDTH, MOST_LANES};
 use super::layout::{ABSENT, Layout, common, count, ones};
+use super::picks::Picks;
 use crate::engine::partial::Partial;
 use crate::engine::search::Node;
-use crate::engine::shape::{Holders, partition};
+use crate::engine::shape::{Holders, is_exclusive, partition, tilings};
 use crate::engine::sink::{KERNEL_STEPS_PER_WORK, Want, Work};
 use crate::matrix::{Bounds, ItemId, Matrix};
 use crate::stop::Stopped;
@@ -20,9 +26,15 @@ const MOST_STEPS: u64 = 1 << 25;
 /// Likewise for the work that its listed solutions will cause.
 const MOST_LISTED_WORK: Work = 1 << 29;
 
+/// What it costs to start the kernel on another pick of lanes.
+const STEPS_PER_RUN: u64 = 3000;
+const PROBES: u32 = 32;
+
 pub(super) struct Lanes {
-    /// The items of the partition, as a bitset.
-    partition: Vec<u64>,
+    /// The items of the lanes that must give an option, as a bitset.
+    needed: Vec<u64>,
+    /// Those that may give none.
+    optional: Vec<ItemId>,
     /// The items whose bounds the lanes do not imply. The search must settle them first.
     unimplied: Vec<ItemId>,
     /// A subtree with this many live options is too large.
@@ -36,12 +48,23 @@ pub(super) struct Lanes {
 impl Lanes {
     pub fn find(matrix: &Matrix) -> Option<Self> {
         let holders = matrix.holders();
-        let items = partition(matrix, &holders)?;
-        let mut partition = vec![0; matrix.items.len().div_ceil(64)];
-        items.iter().for_each(|&item| partition[item as usize / 64] |= 1 << (item % 64));
-        let unimplied = unimplied(matrix, &holders, &items);
+        let (items, unimplied) = match partition(matrix, &holders) {
+            Some(items) => {
+                let unimplied = unimplied(matrix, &holders, &items);
+                (items, unimplied)
+            }
+            None => optional_lanes(matrix, &holders)?,
+        };
+        let bitset = |is_member: &dyn Fn(ItemId) -> bool| {
+            let mut words = vec![0; matrix.items.len().div_ceil(64)];
+            for &item in items.iter().filter(|&&item| is_member(item)) {
+                words[item as usize / 64] |= 1 << (item % 64);
+            }
+            words
+        };
         (items.len() >= FEWEST_LANES && unimplied.len() <= items.len() / 2).then(|| Self {
-            partition,
+            needed: bitset(&|item| matrix.bounds(item).lo == 1),
+            optional: items.iter().copied().filter(|&item| matrix.bounds(item).lo == 0).collect(),
             unimplied,
             too_many: u32::MAX,
             calls: 0,
@@ -53,90 +76,155 @@ impl Lanes {
 
     /// The quick part of the test. The kernel rests where subtrees prove too small to pay.
     #[inline(always)]
-    pub fn may_apply(&self, open: &[u64]) -> bool {
-        let lanes = count(common(&self.partition, open)) as usize;
-        (FEWEST_LANES..=MOST_LANES).contains(&lanes) && self.steps + 20_000 >= 200 * self.calls
+    pub fn may_apply(&self, open: &[u64], want: Want) -> bool {
+        let needed = count(common(&self.needed, open)) as usize;
+        let suits = match self.optional.is_empty() {
+            true => needed >= FEWEST_LANES,
+            false => want == Want::Count,
+        };
+        suits && needed <= MOST_LANES && self.steps + 20_000 >= 200 * self.calls
     }
 
     /// Gives the sink every solution below the present state. False if the kernel cannot.
     #[inline(always)]
     pub fn finish(&mut self, bits: &Bits, node: &mut Node) -> Result<bool, Stopped> {
         let live = count(bits.live().iter().copied());
-        if live >= self.too_many || !self.is_settled(bits) || !self.lay_out(bits) {
+        if live >= self.too_many {
             return Ok(false);
         }
+        let Some(picks) = self.picks(bits).and_then(|sizes| self.lay_out(bits, sizes)) else {
+            return Ok(false);
+        };
         let sink = &mut *node.sink;
-        let lanes = self.layout.options.len() / LANE_WIDTH;
-        self.kernel.begin(lanes);
+        self.kernel.begin(picks.lanes);
         for position in 0..self.layout.options.len() {
             if self.layout.options[position] != ABSENT {
                 self.kernel
                     .add_option(position, self.layout.friends(position, bits.matrix, &bits.rows));
             }
         }
+        sink.work += 20 * Work::from(live);
         if let Some(foreseen) = &mut sink.foreseen {
-            let steps = self.kernel.estimate(sink.steps);
+            let steps = self.foresee(&picks, sink.steps);
             let fits = steps <= MOST_STEPS as f64;
             *foreseen += if fits { steps } else { 0.0 };
-            sink.work += 40 * Work::from(live);
+            sink.work += 20 * Work::from(live);
             return Ok(fits);
         }
         let most_listed = (sink.want == Want::Every).then(|| {
             (MOST_LISTED_WORK.min(32 * sink.budget.min(1 << 40)) / sink.solution_work).min(1 << 18)
         });
         let most_steps = MOST_STEPS.min(sink.budget.saturating_mul(4));
-        let finished = self.kernel.run(bits.cpu, most_steps, most_listed.map(|most| most as usize));
-        let steps = self.kernel.steps();
-        sink.work += 20 * Work::from(live) + steps / KERNEL_STEPS_PER_WORK;
-        sink.poll()?;
-        if !finished {
-            self.too_many = live - live / 16;
-            return Ok(false);
+        let (mut steps, mut solutions, mut runs) = (0, 0, 0);
+        for lanes in picks.all() {
+            if lanes.len() < 2 {
+                solutions += lanes.first().map_or(1, |&lane| self.kernel.lane_size(lane));
+                continue;
+            }
+            self.kernel.select(lanes.into_iter());
+            let left = most_steps.saturating_sub(steps + runs * STEPS_PER_RUN);
+            let finished = self.kernel.run(bits.cpu, left, most_listed.map(|most| most as usize));
+            sink.work +=
+                (self.kernel.steps() + runs.min(1) * STEPS_PER_RUN) / KERNEL_STEPS_PER_WORK;
+            sink.poll()?;
+            if !finished {
+                self.too_many = live - live / 16;
+                return Ok(false);
+            }
+            (steps, runs) = (steps + self.kernel.steps(), runs + 1);
+            solutions += self.kernel.solutions();
         }
         (self.calls, self.steps) = (self.calls + 1, self.steps + steps);
         sink.steps += steps;
         if most_listed.is_none() {
-            sink.add(self.kernel.solutions());
-        }
-        let mut options = node.taken.to_vec();
-        for positions in self.kernel.listed() {
-            options.truncate(node.taken.len());
-            options.extend(positions.map(|position| self.layout.options[position]));
-            sink.record(&options, 0);
+            sink.add(solutions);
+        } else if runs > 0 {
+            self.record_listed(node);
         }
         Ok(true)
     }
 
-    /// Whether each unimplied item is within its bounds whatever is taken from now on.
-    fn is_settled(&self, bits: &Bits) -> bool {
-        self.unimplied.iter().all(|&item| {
-            let item = item as usize;
-            let supply = count(common(bits.live(), bits.layout().holders(item)));
-            match bits.times().nth(bits.counter_of[item] as usize) {
-                Some((counter, times)) => {
-                    times >= counter.bounds.lo
-                        && times + supply * counter.repeats <= counter.bounds.hi
-                }
-                None => bits.open()[item / 64] >> (item % 64) & 1 == 0,
-            }
-        })
+    #[inline(always)]
+    fn record_listed(&self, node: &mut Node) {
+        let mut options = node.taken.to_vec();
+        for positions in self.kernel.listed() {
+            options.truncate(node.taken.len());
+            options.extend(positions.map(|position| self.layout.options[position]));
+            node.sink.record(&options, 0);
+        }
     }
 
+    /// The steps that the kernel would take for all the picks.
     #[inline(always)]
-    fn lay_out(&mut self, bits: &Bits) -> bool {
+    fn foresee(&mut self, picks: &Picks, seed: u64) -> f64 {
+        let (mut rng, runs) = (Rng::with_seed(seed), picks.count());
+        let samples = runs.min(4) as u32;
+        let mut steps = 0.0;
+        for _ in 0..samples {
+            self.kernel.select(picks.random(&mut rng).into_iter());
+            steps += self.kernel.estimate(PROBES / samples, &mut rng) / f64::from(samples);
+        }
+        steps * runs as f64 + (runs.saturating_sub(1) * STEPS_PER_RUN) as f64
+    }
+
+    /// How many more options a solution may have. `None` unless each unimplied item asks only for
+    /// such a number, or is within its bounds whatever is taken from now on.
+    fn picks(&self, bits: &Bits) -> Option<RangeInclusive<usize>> {
+        let (mut least, mut most) = (0, u32::MAX);
+        for item in self.unimplied.iter().map(|&item| item as usize) {
+            let Some((counter, times)) = bits.times().nth(bits.counter_of[item] as usize) else {
+                (bits.open()[item / 64] >> (item % 64) & 1 == 0).then_some(())?;
+                continue;
+            };
+            let Bounds { lo, hi } = counter.bounds;
+            if counter.repeats == 1 && bits.holds_all(counter) {
+                (least, most) = (least.max(lo.saturating_sub(times)), most.min(hi - times));
+            } else {
+                let supply = count(common(bits.live(), bits.layout().holders(item)));
+                (times >= lo && times + supply * counter.repeats <= hi).then_some(())?;
+            }
+        }
+        (most as usize >= FEWEST_LANES).then_some(least as usize..=most as usize)
+    }
+
+    /// The needed lanes come first.
+    #[inline(always)]
+    fn lay_out(&mut self, bits: &Bits, sizes: RangeInclusive<usize>) -> Option<Picks> {
         let (source, options) = (bits.layout(), &mut self.layout.options);
+        let holders = |item: usize| common(bits.live(), source.holders(item));
+        let needed = || ones(common(&self.needed, bits.open()));
+        let optional = self.optional.iter().map(|&item| item as usize);
         options.clear();
-        for item in ones(common(&self.partition, bits.open())) {
+        for item in needed().chain(optional.filter(|&item| holders(item).any(|word| word != 0))) {
             let end = options.len() + LANE_WIDTH;
-            source.push_options(common(bits.live(), source.holders(item)), options);
-            if options.len() > end {
-                return false;
+            source.push_options(holders(item), options);
+            if options.len() > end || end > MOST_LANES * LANE_WIDTH {
+                return None;
             }
             options.resize(end, ABSENT);
         }
+        let picks = Picks::new(options.len() / LANE_WIDTH, needed().count(), sizes);
+        if picks.lanes < FEWEST_LANES || picks.count() * STEPS_PER_RUN > MOST_STEPS {
+            return None;
+        }
         self.layout.arrange(bits.matrix, &bits.rows);
-        true
+        Some(picks)
     }
+}
+
+/// The fewest exclusive items that tile the options, and the items whose bounds they leave open.
+fn optional_lanes(matrix: &Matrix, holders: &Holders) -> Option<(Vec<ItemId>, Vec<ItemId>)> {
+    let is_lane = |item| matrix.bounds(item).lo <= 1 && is_exclusive(matrix, holders, item);
+    let is_lane: Vec<bool> = matrix.item_ids().map(is_lane).collect();
+    let lanes = tilings(matrix, holders, |item| is_lane[item as usize]).min_by_key(Vec::len)?;
+    let unimplied =
+        matrix.item_ids().filter(|item| !is_clash(matrix.bounds(*item)) && !lanes.contains(item));
+    (lanes.len() <= 2 * MOST_LANES).then(|| (lanes.clone(), unimplied.collect()))
+}
+
+/// Whether keeping clashes apart keeps these bounds.
+fn is_clash(bounds: Bounds) -> bool {
+    matches!(bounds, Bounds { lo: 0, hi: 0 | 1 | Bounds::UNLIMITED })
 }
 
 /// The items whose bounds do not follow from taking one option a lane without a clash.
@@ -160,7 +248,7 @@ fn unimplied(matrix: &Matrix, holders: &Holders, lanes: &[ItemId]) -> Vec<ItemId
     let primaries_implied =
         held(&is_primary).0 >= matrix.item_ids().filter(|&item| is_primary(item)).count();
     let is_implied = |item: ItemId| match matrix.bounds(item) {
-        Bounds { lo: 0, hi: 0 | 1 | Bounds::UNLIMITED } => true,
+        bounds if is_clash(bounds) => true,
         Bounds::PRIMARY if primaries_implied || lanes.contains(&item) => true,
         Bounds { lo, hi } => {
             let (least, most) = held(&|other| other == item);

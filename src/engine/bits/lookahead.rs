@@ -24,7 +24,7 @@ impl Bits<'_> {
         true
     }
 
-    fn holds_all(&self, counter: &Counter) -> bool {
+    pub(super) fn holds_all(&self, counter: &Counter) -> bool {
         let holders = self.layout().holders(counter.item as usize);
         self.live().iter().zip(holders).all(|(live, holder)| live & !holder == 0)
     }

@@ -7,6 +7,7 @@ mod kernel;
 mod lanes;
 mod layout;
 mod lookahead;
+mod picks;
 pub(super) mod simd;
 
 use self::lanes::Lanes;
@@ -129,7 +130,7 @@ impl<'m> Bits<'m> {
             layouts: vec![layout],
             level: Level { layout: 0, start: 0 },
             marks: Vec::new(),
-            lanes: kernel.then(|| Lanes::find(matrix)).flatten(),
+            lanes: (kernel && subproblem.costs.is_empty()).then(|| Lanes::find(matrix)).flatten(),
             gains: Vec::new(),
         };
         bits.make_all_live();
@@ -247,6 +248,9 @@ impl<'m> Bits<'m> {
             let Some(first) = ones(self.live().iter().copied()).next() else {
                 return Ok(Branch::Solution);
             };
+            if node.sink.takes_bulk() && self.finish_in_kernel(node)? {
+                return Ok(Branch::Done);
+            }
             node.candidates.push(self.layout().options[first]);
             return Ok(Branch::Choose(Choice::FREE));
         };
@@ -280,8 +284,14 @@ impl<'m> Bits<'m> {
             node.sink.add(solutions.into());
             return Ok(true);
         }
-        let Some(mut lanes) =
-            self.lanes.take_if(|lanes| lanes.may_apply(&self.stack[self.level.start..]))
+        self.finish_in_kernel(node)
+    }
+
+    #[inline(always)]
+    fn finish_in_kernel(&mut self, node: &mut Node) -> Result<bool, Stopped> {
+        let Some(mut lanes) = self
+            .lanes
+            .take_if(|lanes| lanes.may_apply(&self.stack[self.level.start..], node.sink.want))
         else {
             return Ok(false);
         };

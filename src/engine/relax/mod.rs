@@ -4,21 +4,23 @@
 //! many options fit, which can prove that an amount is out of reach.
 
 mod dual;
+mod lanes;
 mod scale;
 
 use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad};
+pub(super) use self::lanes::lane_bound;
+use self::lanes::{NO_LANE, lanes};
 use self::scale::Scale;
 pub(super) use self::scale::granularity;
 use super::bits::simd::Cpu;
 use super::partial::Partial;
 use super::search::{Branch, Choice, Node, Space};
-use super::shape::{Holders, is_exclusive, partition};
+
 use super::sink::{Sink, Work};
 use super::subproblem::Subproblem;
 use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
 use crate::stop::Stopped;
 
-const NO_LANE: ItemId = ItemId::MAX;
 /// Subgradient steps at a node.
 const STEPS: u32 = 20;
 const MOST_ROUNDS: usize = 60;
@@ -259,20 +261,25 @@ impl<'m> Relaxed<'m> {
         )
     }
 
+    /// The live column with the highest score, given how often the relaxation chose it.
+    fn best_column(&self, score: impl Fn(OptionId, f32) -> f32) -> Option<OptionId> {
+        let columns = self.dual.options.iter().zip(&self.dual.favour);
+        let live = columns.filter(|&(&option, _)| self.inner.is_live(option));
+        let scores = live.map(|(&option, &favour)| (option, score(option, favour)));
+        scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(option, _)| option)
+    }
+
+    fn most_favoured(&self) -> Option<OptionId> {
+        self.best_column(|_, favour| favour)
+    }
+
     /// The column that the relaxation is least sure of, weighted by how much it decides.
     fn most_doubtful(&self) -> Option<OptionId> {
-        let columns = self
-            .dual
-            .options
-            .iter()
-            .zip(&self.dual.favour)
-            .filter(|&(&option, _)| self.inner.is_live(option));
-        let doubt = |(&option, &favour): (&OptionId, &f32)| {
+        self.best_column(|option, favour| {
             let items =
                 self.priced[option].iter().filter(|&&item| self.numbers[item as usize] != 0);
-            (option, (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32)
-        };
-        columns.map(doubt).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(option, _)| option)
+            (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32
+        })
     }
 }
 
@@ -297,23 +304,6 @@ impl Quads {
         }
         self.count += usize::from(item != 0);
     }
-}
-
-/// Each option's lane: a partition if there is one, or else disjoint cliques, the largest first.
-fn lanes(matrix: &Matrix, holders: &Holders) -> Vec<ItemId> {
-    let items = partition(matrix, holders).unwrap_or_else(|| {
-        let mut items: Vec<ItemId> =
-            matrix.item_ids().filter(|&item| is_exclusive(matrix, holders, item)).collect();
-        items.sort_by_key(|&item| std::cmp::Reverse((matrix.bounds(item).lo, holders[item].len())));
-        items
-    });
-    let mut lane_of = vec![NO_LANE; matrix.option_count()];
-    for item in items {
-        if holders[item].iter().all(|holder| lane_of[holder.0 as usize] == NO_LANE) {
-            holders[item].iter().for_each(|holder| lane_of[holder.0 as usize] = item);
-        }
-    }
-    lane_of
 }
 
 impl Space for Relaxed<'_> {
@@ -377,9 +367,12 @@ impl Space for Relaxed<'_> {
         let Branch::Choose(choice) = branch else {
             return Ok(branch);
         };
-        if choice.need != 1 && choice.without_next().is_some() {
+        // A space may name only one of many candidates, and that one by chance.
+        let is_partial = node.candidates.len() == base + 1;
+        if (choice.need != 1 || is_partial) && choice.without_next().is_some() {
             node.candidates.truncate(base);
-            node.candidates.extend(self.most_doubtful());
+            let option = if choice.need == 1 { self.most_favoured() } else { self.most_doubtful() };
+            node.candidates.extend(option);
             return Ok(Branch::Choose(Choice::FREE));
         }
         let column = |option: OptionId| {

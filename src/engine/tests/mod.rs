@@ -1,6 +1,8 @@
 //! Every strategy and route against plain enumeration, with budgets so small that little
 //! problems are planned, cut and resumed as large ones are.
 
+mod greedy;
+mod kernel;
 mod matrices;
 
 use std::collections::BTreeSet;
@@ -10,20 +12,12 @@ use std::time::Duration;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use self::matrices::{Square, bar, clashing, parted, scattered, solutions, square};
-use super::bits::Bits;
-use super::bits::simd::Cpu;
-use super::links::Links;
-use super::root::Root;
-use super::search::{Space, search};
-use super::sink::{NO_CEILING, Sink, Want};
-use super::subproblem::Subproblem;
+use self::matrices::{Square, clashing, parted, scattered, solutions, square};
 use super::variant::Variant;
 use super::{
     Best, Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Stage, Strategy, solve,
 };
 use crate::matrix::{Bounds, Entry, Lists, Matrix, OptionId};
-use crate::stop::Stop;
 
 const SEARCHES: [Strategy; 4] = [Strategy::Auto, Strategy::Links, Strategy::Bits, Strategy::Sweep];
 
@@ -312,36 +306,4 @@ fn a_snapshot_of_another_matrix_is_refused() {
         &mut (),
     );
     assert!(matches!(refusal, Err(Refusal::ForeignSnapshot(_))));
-}
-
-#[test]
-fn the_kernel_agrees_with_links_on_every_processor() {
-    let stop = Stop::new();
-    for (size, diagonals) in [(7, false), (8, true), (11, true), (12, true)] {
-        let mut matrix = Square { size, layers: 1, amount: size, diagonals }.matrix();
-        bar(&mut matrix, &mut Rng::with_seed(size.into()));
-        let subproblem = Subproblem::of(&matrix);
-        let run = |space: &mut dyn Space, want| {
-            let mut sink = Sink::new(want, &subproblem, NO_CEILING, &stop);
-            assert!(search(space, &Root::whole(0, 1.0), &mut sink, None).unwrap().is_empty());
-            (
-                sink.count(),
-                sink.found.iter().map(|found| subproblem.restore(found)).collect::<BTreeSet<_>>(),
-            )
-        };
-        let (_, expected) = run(&mut Links::new(&matrix), Want::Every);
-        assert!(Bits::has_lanes(&matrix) && !expected.is_empty());
-        for cpu in Cpu::all() {
-            assert_eq!(
-                run(&mut Bits::new(&subproblem, cpu, true), Want::Count).0,
-                expected.len().into(),
-                "{cpu:?}"
-            );
-            assert_eq!(
-                run(&mut Bits::new(&subproblem, cpu, true), Want::Every).1,
-                expected,
-                "{cpu:?}"
-            );
-        }
-    }
 }

@@ -1,0 +1,71 @@
+//! The vector kernel against dancing links, on every instruction set that this processor has.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use super::matrices::{Square, bar};
+use crate::engine::bits::Bits;
+use crate::engine::bits::simd::Cpu;
+use crate::engine::links::Links;
+use crate::engine::root::Root;
+use crate::engine::search::{Space, search};
+use crate::engine::sink::{NO_CEILING, Sink, Want};
+use crate::engine::subproblem::Subproblem;
+use crate::matrix::{Bounds, Matrix};
+use crate::stop::Stop;
+
+/// Returns the number of solutions, and whether the kernel had a part in counting them.
+fn compare(matrix: &Matrix) -> (usize, bool) {
+    let (stop, subproblem) = (Stop::new(), Subproblem::of(matrix));
+    let run = |space: &mut dyn Space, want| {
+        let mut sink = Sink::new(want, &subproblem, NO_CEILING, &stop);
+        assert!(search(space, &Root::whole(0, 1.0), &mut sink, None).unwrap().is_empty());
+        let found = sink.found.iter().map(|found| subproblem.restore(found));
+        (sink.count(), found.collect::<BTreeSet<_>>(), sink.steps)
+    };
+    let (_, expected, _) = run(&mut Links::new(matrix), Want::Every);
+    let (_, _, plain_steps) = run(&mut Bits::new(&subproblem, Cpu::chosen(), false), Want::Count);
+    let mut is_used = true;
+    for cpu in Cpu::all() {
+        let (count, _, steps) = run(&mut Bits::new(&subproblem, cpu, true), Want::Count);
+        assert_eq!(count, expected.len().into(), "{cpu:?}");
+        assert_eq!(run(&mut Bits::new(&subproblem, cpu, true), Want::Every).1, expected, "{cpu:?}");
+        is_used &= steps != plain_steps;
+    }
+    (expected.len(), is_used)
+}
+
+#[test]
+fn lanes_that_each_give_an_option() {
+    for (size, diagonals) in [(7, false), (8, true), (11, true), (12, true)] {
+        let mut matrix = Square { size, layers: 1, amount: size, diagonals }.matrix();
+        bar(&mut matrix, &mut Rng::with_seed(size.into()));
+        let (solutions, is_used) = compare(&matrix);
+        assert!(solutions > 0 && is_used, "{size}");
+    }
+}
+
+#[test]
+fn lanes_that_may_give_none() {
+    let mut telling = 0;
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let (size, layers) = [(5, 1), (6, 1), (7, 1), (4, 2)][rng.usize(..4)];
+        let mut matrix = Square { size, layers, amount: 2, diagonals: true }.matrix();
+        for bounds in &mut matrix.items {
+            if bounds.lo == 2 {
+                let lo = rng.u32(..size);
+                *bounds = Bounds { lo, hi: [lo, lo + 2, Bounds::UNLIMITED][rng.usize(..3)] };
+            }
+        }
+        // A row is then a lane that must give an option; a column is a need outside the lanes.
+        for _ in 0..rng.u8(..3) {
+            matrix.items[(size * size + rng.u32(..2 * size)) as usize] = Bounds::PRIMARY;
+        }
+        bar(&mut matrix, &mut rng);
+        let (solutions, is_used) = compare(&matrix);
+        telling += u32::from(solutions > 0 && is_used);
+    }
+    assert!(telling >= 20, "the kernel counted only {telling} of the cases");
+}
