@@ -47,6 +47,16 @@ pub(super) enum Branch {
     Choose(Choice),
 }
 
+impl Branch {
+    /// The choice, unless the next step is forced or there is none.
+    pub fn real_choice(self) -> Option<Choice> {
+        match self {
+            Self::Choose(choice) if choice.without_next().is_some() => Some(choice),
+            _ => None,
+        }
+    }
+}
+
 /// The candidates come from `among` options, of which a solution has at least `need`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Choice {

@@ -3,6 +3,7 @@
 //! Tints are left out of the relaxation, which only weakens it. Without costs it bounds how
 //! many options fit, which can prove that an amount is out of reach.
 
+mod branching;
 mod dual;
 mod lanes;
 mod scale;
@@ -14,7 +15,7 @@ use self::scale::Scale;
 pub(super) use self::scale::granularity;
 use super::bits::simd::Cpu;
 use super::partial::Partial;
-use super::search::{Branch, Choice, Node, Space};
+use super::search::{Branch, Node, Space};
 
 use super::sink::{Sink, Work};
 use super::subproblem::Subproblem;
@@ -49,6 +50,8 @@ pub(super) struct Relaxed<'m> {
     /// By item: its live holders, then its number in the dual.
     numbers: Vec<u32>,
     active: Vec<ItemId>,
+    /// By item; scratch for choosing one.
+    subtree_sizes: Vec<f32>,
     /// Without the subproblem's offset.
     pub root_bound: Cost,
 }
@@ -112,6 +115,7 @@ impl<'m> Relaxed<'m> {
             dual: Dual::new(),
             numbers: vec![0; matrix.items.len()],
             active: Vec::new(),
+            subtree_sizes: Vec::new(),
             root_bound: subproblem.cost_floor(),
         };
         if let Some((prices, bound)) = subproblem.first_prices.get() {
@@ -260,27 +264,6 @@ impl<'m> Relaxed<'m> {
             },
         )
     }
-
-    /// The live column with the highest score, given how often the relaxation chose it.
-    fn best_column(&self, score: impl Fn(OptionId, f32) -> f32) -> Option<OptionId> {
-        let columns = self.dual.options.iter().zip(&self.dual.favour);
-        let live = columns.filter(|&(&option, _)| self.inner.is_live(option));
-        let scores = live.map(|(&option, &favour)| (option, score(option, favour)));
-        scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(option, _)| option)
-    }
-
-    fn most_favoured(&self) -> Option<OptionId> {
-        self.best_column(|_, favour| favour)
-    }
-
-    /// The column that the relaxation is least sure of, weighted by how much it decides.
-    fn most_doubtful(&self) -> Option<OptionId> {
-        self.best_column(|option, favour| {
-            let items =
-                self.priced[option].iter().filter(|&&item| self.numbers[item as usize] != 0);
-            (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32
-        })
-    }
 }
 
 /// Packs a column's items into fours, and skips item 0.
@@ -345,7 +328,7 @@ impl Space for Relaxed<'_> {
     fn branch(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
         let base = node.candidates.len();
         let plain = self.inner.branch(node)?;
-        if !matches!(plain, Branch::Choose(choice) if choice.without_next().is_some()) {
+        if plain.real_choice().is_none() {
             return Ok(plain);
         }
         node.candidates.truncate(base);
@@ -364,22 +347,11 @@ impl Space for Relaxed<'_> {
             }
         }
         let branch = self.inner.branch(node)?;
-        let Branch::Choose(choice) = branch else {
+        let Some(choice) = branch.real_choice() else {
             return Ok(branch);
         };
-        // A space may name only one of many candidates, and that one by chance.
-        let is_partial = node.candidates.len() == base + 1;
-        if (choice.need != 1 || is_partial) && choice.without_next().is_some() {
-            node.candidates.truncate(base);
-            let option = if choice.need == 1 { self.most_favoured() } else { self.most_doubtful() };
-            node.candidates.extend(option);
-            return Ok(Branch::Choose(Choice::FREE));
-        }
-        let column = |option: OptionId| {
-            self.dual.options.iter().position(|&other| other == option).unwrap_or(0)
-        };
-        node.candidates[base..]
-            .sort_by_cached_key(|&option| std::cmp::Reverse(self.dual.penalties[column(option)]));
-        Ok(branch)
+        node.candidates.truncate(base);
+        let on_item = (choice.need == 1).then(|| self.branch_on_item(gap, node)).flatten();
+        Ok(Branch::Choose(on_item.unwrap_or_else(|| self.branch_on_doubt(node))))
     }
 }

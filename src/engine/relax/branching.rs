@@ -1,0 +1,60 @@
+//! What to branch on, once the prices have said what each option would add to the bound.
+
+use std::cmp::Reverse;
+
+use super::Relaxed;
+use crate::engine::search::{Choice, Node};
+use crate::matrix::{ItemId, OptionId};
+
+impl Relaxed<'_> {
+    fn live_columns(&self) -> impl Iterator<Item = (usize, OptionId)> + '_ {
+        let columns = self.dual.options.iter().copied().enumerate();
+        columns.filter(|&(_, option)| self.inner.is_live(option))
+    }
+
+    /// Pushes the column that the relaxation is least sure of, weighted by how much it decides.
+    pub(super) fn branch_on_doubt(&self, node: &mut Node) -> Choice {
+        let doubt = |(column, option): (usize, OptionId)| {
+            let favour = self.dual.favour[column];
+            let items =
+                self.priced[option].iter().filter(|&&item| self.numbers[item as usize] != 0);
+            (option, (favour * (1.0 - favour) + 0.001) * (1 + items.count()) as f32)
+        };
+        let most_doubtful = self.live_columns().map(doubt).max_by(|a, b| a.1.total_cmp(&b.1));
+        node.candidates.extend(most_doubtful.map(|(option, _)| option));
+        Choice::FREE
+    }
+
+    /// Of the items that need one more option, pushes the holders of the one whose subtrees look
+    /// smallest. A subtree is small if its option uses up the gap, and large if the relaxation
+    /// takes that option anyway, since the bound then stays where it is.
+    pub(super) fn branch_on_item(&mut self, gap: i64, node: &mut Node) -> Option<Choice> {
+        let mut sizes = std::mem::take(&mut self.subtree_sizes);
+        sizes.clear();
+        sizes.resize(self.matrix.items.len(), 0.0);
+        for (column, option) in self.live_columns() {
+            let left = 1.0 - self.dual.penalties[column] as f32 / (gap as f32 + 1.0);
+            let favour = self.dual.favour[column];
+            let size = (left * left + 0.001) * (1.0 + 4.0 * favour * favour);
+            self.matrix.options[option].iter().for_each(|entry| sizes[entry.item as usize] += size);
+        }
+        let needs_one = |&item: &ItemId| {
+            sizes[item as usize] > 0.0
+                && self.matrix.bounds(item).lo == self.partial.times(item) + 1
+        };
+        let items = self.matrix.item_ids().filter(needs_one);
+        let item = items.min_by_key(|&item| sizes[item as usize].to_bits());
+        self.subtree_sizes = sizes;
+        let item = item?;
+        let holds = |option: OptionId| self.matrix.options[option].iter().any(|e| e.item == item);
+        let mut holders: Vec<_> =
+            self.live_columns().filter(|&(_, option)| holds(option)).collect();
+        match node.rng.as_mut() {
+            Some(rng) => rng.shuffle(&mut holders),
+            None => holders.reverse(),
+        }
+        holders.sort_by_key(|&(column, _)| Reverse(self.dual.penalties[column]));
+        node.candidates.extend(holders.iter().map(|&(_, option)| option));
+        Some(Choice { need: 1, among: holders.len() as u32 })
+    }
+}
