@@ -4,6 +4,8 @@
 //! pass that finds nothing proves a better bound. The ceiling rises so that each pass costs a few
 //! times the last, which keeps the sum of all near the cost of the final one.
 
+use std::borrow::Cow;
+
 use fastrand::Rng;
 
 use super::driver::drive;
@@ -134,7 +136,9 @@ impl Question<'_> {
     ) -> Result<(Work, bool), Stopped> {
         let stage = Some(Stage::Optimising { ceiling });
         let gamble = ceiling.map_or(Work::MAX, |_| ledger.work.max(20 * MILLISECOND));
+        let matrix = self.matrix_within(ceiling.unwrap_or(NO_CEILING));
         let job = Job {
+            matrix: &matrix,
             ceiling: ceiling.unwrap_or(NO_CEILING),
             stage,
             gamble,
@@ -145,7 +149,8 @@ impl Question<'_> {
             let bound = ledger.best_cost().map_or(ceiling + 1, |best| best.min(ceiling + 1));
             ledger.outcome.bound = ledger.outcome.bound.max(Some(bound));
         }
-        Ok((finish.work, ceiling.is_none() || !finish.capped))
+        let is_capped = finish.capped || matches!(matrix, Cow::Owned(_));
+        Ok((finish.work, ceiling.is_none() || !is_capped))
     }
 
     fn raise_ceiling(self, ledger: &mut Ledger) -> Result<(), Stopped> {
@@ -172,7 +177,11 @@ impl Question<'_> {
             if gap <= 0 {
                 return Ok(());
             }
-            let rise = *step.get_or_insert(gap as f64 / 32.0);
+            // Where the bound itself fills the lanes, a pass for just that cost is much easier.
+            let rise = *step.get_or_insert_with(|| match self.matrix_within(least * unit) {
+                Cow::Owned(_) => 1.0,
+                Cow::Borrowed(_) => gap as f64 / 32.0,
+            });
             let costs = if rise * 1.5 >= gap as f64 { gap } else { (rise.round() as Cost).max(1) };
             let (work, is_proved) =
                 self.pass(ledger.whole.clone(), Some((least + costs) * unit - 1), ledger)?;
@@ -260,7 +269,9 @@ impl Question<'_> {
         let threads = if self.settings.shard.is_some() { 1 } else { self.settings.threads };
         // A sweep may be the only way to a known optimum, as it may have been to its value.
         let gamble = if ceiling == NO_CEILING { GAMBLE } else { Work::MAX };
-        let job = Job { ceiling, patience, threads, gamble, ..self.job(Want::First(1), &roots) };
+        let matrix = &self.matrix_within(ceiling);
+        let job =
+            Job { matrix, ceiling, patience, threads, gamble, ..self.job(Want::First(1), &roots) };
         let found = drive(&job, roots, ledger)?.found.pop();
         Ok(found.map(|options| Best { cost: self.matrix.total_cost(&options), options }))
     }

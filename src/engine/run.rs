@@ -1,12 +1,15 @@
 //! One question, answered as a sequence of jobs.
 
+use std::borrow::Cow;
+
 use super::driver::drive;
 use super::job::Job;
 use super::ledger::Ledger;
+use super::relax::tighten;
 use super::root::{Decision, Root};
 use super::sink::{NO_CEILING, Want};
 use super::variant::Variant;
-use super::{Goal, Outline, Refusal, Settings, Snapshot, Stage, Task, shard};
+use super::{Goal, Outline, Refusal, Settings, Snapshot, Stage, Strategy, Task, shard};
 use crate::matrix::{Cost, Matrix};
 use crate::stop::Stopped;
 
@@ -40,6 +43,14 @@ impl<'a> Question<'a> {
             .collect()
     }
 
+    /// A matrix with the same solutions within the ceiling, and perhaps fewer beyond it.
+    pub fn matrix_within(self, ceiling: Cost) -> Cow<'a, Matrix> {
+        match self.settings.strategy {
+            Strategy::Brute => Cow::Borrowed(self.matrix),
+            _ => tighten(self.matrix, ceiling),
+        }
+    }
+
     fn counting_job(self, roots: &[Root]) -> Job<'a> {
         let least_images = self.goal == Goal::Distinct
             && !self.matrix.equivalence.keeps_solutions
@@ -67,6 +78,19 @@ impl<'a> Question<'a> {
             ledger.observer.optimum(least);
             ceiling = least;
         }
+        if matches!(self.goal, Goal::Optimum { .. }) {
+            return Ok(());
+        }
+        Question { matrix: &self.matrix_within(ceiling), ..self }.gather(counting, ceiling, ledger)
+    }
+
+    /// Counts or lists the solutions within the ceiling.
+    fn gather(
+        self,
+        counting: Option<Vec<Root>>,
+        ceiling: Cost,
+        ledger: &mut Ledger,
+    ) -> Result<(), Stopped> {
         match self.goal {
             Goal::Optimum { .. } | Goal::Find(0) => Ok(()),
             Goal::Count | Goal::Distinct => {

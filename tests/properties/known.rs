@@ -132,6 +132,7 @@ fn large_boards_with_plain_optima_are_solved() {
     for (statements, expected) in [
         ("board 100; place any kings; maximize kings", 50 * 50),
         ("board 200; place any kings; maximize kings", 100 * 100),
+        ("board 300; place any queens; maximize queens", 300),
         ("board 100; place any bishops; maximize bishops", 2 * 100 - 2),
         ("board 30; place any kings; ignore attacks; cover; minimize kings", 10 * 10),
     ] {

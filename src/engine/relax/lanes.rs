@@ -1,8 +1,10 @@
 //! Lanes: disjoint sets of options, of which a solution has at most one each.
 
-use crate::engine::shape::{Holders, is_exclusive, partition};
+use std::borrow::Cow;
+
+use crate::engine::shape::{Holders, is_exclusive, partition, tilings};
 use crate::engine::subproblem::Subproblem;
-use crate::matrix::{Cost, ItemId, Matrix};
+use crate::matrix::{Cost, ItemId, Matrix, OptionId};
 
 /// Marks an option that is a lane by itself.
 pub(super) const NO_LANE: ItemId = ItemId::MAX;
@@ -15,6 +17,11 @@ pub(super) fn lanes(matrix: &Matrix, holders: &Holders) -> Vec<ItemId> {
         items.sort_by_key(|&item| std::cmp::Reverse((matrix.bounds(item).lo, holders[item].len())));
         items
     });
+    assign(matrix, holders, items)
+}
+
+/// Makes a lane of each item that meets no earlier one.
+fn assign(matrix: &Matrix, holders: &Holders, items: Vec<ItemId>) -> Vec<ItemId> {
     let mut lane_of = vec![NO_LANE; matrix.option_count()];
     for item in items {
         if holders[item].iter().all(|holder| lane_of[holder.0 as usize] == NO_LANE) {
@@ -24,17 +31,47 @@ pub(super) fn lanes(matrix: &Matrix, holders: &Holders) -> Vec<ItemId> {
     lane_of
 }
 
-/// The bound with no prices, which any size of matrix can afford: each lane gives its cheapest
-/// option, or none.
-pub(in crate::engine) fn lane_bound(subproblem: &Subproblem) -> Cost {
-    let matrix = &*subproblem.matrix;
-    let (mut alone, mut cheapest) = (0, vec![0; matrix.items.len()]);
-    for (option, lane) in matrix.option_ids().zip(lanes(matrix, &matrix.holders())) {
-        let cost = subproblem.cost(option).min(0);
-        match cheapest.get_mut(lane as usize) {
-            Some(cheapest) => *cheapest = cost.min(*cheapest),
-            None => alone += cost,
+/// The least total if each lane gives its cheapest option or none, and by item, each lane's part.
+fn cheapest(
+    matrix: &Matrix,
+    lane_of: &[ItemId],
+    cost: impl Fn(OptionId) -> Cost,
+) -> (Cost, Vec<Cost>) {
+    let (mut alone, mut parts) = (0, vec![0; matrix.items.len()]);
+    for (option, &lane) in matrix.option_ids().zip(lane_of) {
+        match parts.get_mut(lane as usize) {
+            Some(part) => *part = cost(option).min(*part),
+            None => alone += cost(option).min(0),
         }
     }
-    alone + cheapest.iter().sum::<Cost>()
+    (alone + parts.iter().sum::<Cost>(), parts)
+}
+
+/// The bound with no prices, which any size of matrix can afford.
+pub(in crate::engine) fn lane_bound(subproblem: &Subproblem) -> Cost {
+    let matrix = &*subproblem.matrix;
+    cheapest(matrix, &lanes(matrix, &matrix.holders()), |option| subproblem.cost(option)).0
+}
+
+/// The matrix with a lower bound on each lane that no solution within the ceiling can leave
+/// empty. Its symmetries hold only for those solutions.
+pub(in crate::engine) fn tighten(matrix: &Matrix, ceiling: Cost) -> Cow<'_, Matrix> {
+    let mut tight = Cow::Borrowed(matrix);
+    if ceiling >= 0 {
+        return tight;
+    }
+    let holders = matrix.holders();
+    let exclusive: Vec<bool> =
+        matrix.item_ids().map(|item| is_exclusive(matrix, &holders, item)).collect();
+    let others = tilings(matrix, &holders, |item| exclusive[item as usize])
+        .map(|items| assign(matrix, &holders, items));
+    for lane_of in others.chain([lanes(matrix, &holders)]) {
+        let (bound, parts) = cheapest(matrix, &lane_of, |option| matrix.cost(option));
+        for (item, part) in parts.into_iter().enumerate() {
+            if part < 0 && bound - part > ceiling && matrix.items[item].lo == 0 {
+                tight.to_mut().items[item].lo = 1;
+            }
+        }
+    }
+    tight
 }

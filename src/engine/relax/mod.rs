@@ -9,8 +9,8 @@ mod lanes;
 mod scale;
 
 use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad};
-pub(super) use self::lanes::lane_bound;
 use self::lanes::{NO_LANE, lanes};
+pub(super) use self::lanes::{lane_bound, tighten};
 use self::scale::Scale;
 pub(super) use self::scale::granularity;
 use super::bits::simd::Cpu;

@@ -153,6 +153,13 @@ impl Square {
         (option / self.layers / self.size, option / self.layers % self.size, option % self.layers)
     }
 
+    /// Costs that the square's symmetries keep.
+    fn by_ring(self, rings: &[Cost]) -> Vec<Cost> {
+        let ring = |(row, col, _): (u32, u32, u32)| row.min(col).min(self.size - 1 - row.max(col));
+        let options = 0..self.size * self.size * self.layers;
+        options.map(|option| rings[ring(self.place(option)) as usize]).collect()
+    }
+
     pub fn matrix(self) -> Matrix {
         let Self { size, layers, amount, diagonals } = self;
         let line = if amount == size { Bounds::PRIMARY } else { Bounds::SECONDARY };
@@ -211,21 +218,26 @@ pub fn square(rng: &mut Rng) -> Matrix {
         0 => matrix.costs = Some(costs(rng, matrix.option_count())),
         1 => bar(&mut matrix, rng),
         2 => {
-            let rings = costs(rng, square.size as usize);
-            let ring =
-                |(row, col, _): (u32, u32, u32)| row.min(col).min(square.size - 1 - row.max(col));
-            matrix.costs = Some(
-                matrix
-                    .option_ids()
-                    .map(|option| rings[ring(square.place(option)) as usize])
-                    .collect(),
-            );
+            matrix.costs = Some(square.by_ring(&costs(rng, square.size as usize)));
             return matrix;
         }
         _ => return matrix,
     }
     matrix.symmetries.clear();
     matrix.equivalence.keeps_solutions = false;
+    matrix
+}
+
+/// A symmetric square with no amounts and only gains, so that a low ceiling fills its lines.
+pub fn packing(rng: &mut Rng) -> Matrix {
+    let (size, layers) = [(3, 1), (4, 1), (5, 1), (6, 1), (3, 2)][rng.usize(..5)];
+    let square = Square { size, layers, amount: 1, diagonals: size > 4 || rng.bool() };
+    let mut matrix = square.matrix();
+    for amount in matrix.items.iter_mut().filter(|bounds| bounds.lo == 1) {
+        *amount = Bounds { lo: 0, hi: Bounds::UNLIMITED };
+    }
+    let (base, spread) = [(1, 0), (1, 9), (10i128.pow(15), 9)][rng.usize(..3)];
+    matrix.costs = Some(square.by_ring(&[0; 3].map(|_| -base - rng.i128(0..=spread))));
     matrix
 }
 

@@ -1,7 +1,7 @@
 //! Every strategy and route against plain enumeration, with budgets so small that little
 //! problems are planned, cut and resumed as large ones are.
 
-mod greedy;
+mod bounds;
 mod kernel;
 mod matrices;
 
@@ -12,7 +12,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use self::matrices::{Square, clashing, parted, scattered, solutions, square};
+use self::matrices::{Square, clashing, packing, parted, scattered, solutions, square};
 use super::variant::Variant;
 use super::{
     Best, Goal, Observer, Outcome, Refusal, Settings, Shard, Snapshot, Stage, Strategy, solve,
@@ -37,6 +37,7 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
             0 | 4 => square(&mut rng),
             1 => clashing(&mut rng),
             2 | 6 => parted(&mut rng),
+            7 => packing(&mut rng),
             _ => scattered(&mut rng),
         };
         let solutions = solutions(&matrix);
