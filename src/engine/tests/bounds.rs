@@ -1,9 +1,12 @@
 //! What is known of an optimum before any search.
 
-use super::{Case, cases};
+use super::matrices::Square;
+use super::{Case, answer, cases};
 use crate::engine::greedy::cheap_solution;
 use crate::engine::relax::lane_bound;
 use crate::engine::subproblem::Subproblem;
+use crate::engine::{Goal, Settings};
+use crate::matrix::{Bounds, Entry, Matrix};
 use crate::stop::Stop;
 
 #[test]
@@ -26,4 +29,32 @@ fn the_greedy_solution_and_the_lanes_enclose_the_optimum() {
         }
     }
     assert!(found > 20 && tight > 3, "{found} solutions, {tight} tight bounds");
+}
+
+/// Squares that do not meet, with any number of options and a gain for each.
+fn side_by_side(sizes: [u32; 2]) -> Matrix {
+    let mut matrix = Matrix::default();
+    for size in sizes {
+        let square = Square { size, layers: 1, amount: 1, diagonals: true }.matrix();
+        let first = matrix.items.len() as u32;
+        for entries in square.options.iter() {
+            let without_amount = &entries[..entries.len() - 1];
+            matrix
+                .options
+                .push(without_amount.iter().map(|entry| Entry::plain(first + entry.item)));
+        }
+        matrix.items.extend(square.items.iter().map(|_| Bounds::SECONDARY));
+    }
+    Matrix { costs: Some(vec![-1; matrix.option_count()]), ..matrix }
+}
+
+#[test]
+fn lanes_that_cannot_all_be_filled_prove_nothing_beyond_the_ceiling() {
+    for size in 4..12 {
+        // The small square has three rows and room for two.
+        let matrix = side_by_side([size, 3]);
+        let settings = Settings { quantum: 1, ..Settings::default() };
+        let best = answer(&matrix, Goal::Optimum { witness: false }, &settings).0.best;
+        assert_eq!(best.map(|best| best.options.len()), Some(size as usize + 2));
+    }
 }
