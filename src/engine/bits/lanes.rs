@@ -12,9 +12,10 @@ use super::Bits;
 use super::kernel::{Kernel, LANE_WIDTH, MOST_LANES};
 use super::layout::{ABSENT, Layout, common, count, ones};
 use super::picks::Picks;
-use crate::engine::partial::Partial;
+use super::simd::Cpu;
+use super::tiling::Tiling;
 use crate::engine::search::Node;
-use crate::engine::shape::{Holders, is_exclusive, partition, tilings};
+
 use crate::engine::sink::{KERNEL_STEPS_PER_WORK, Want, Work};
 use crate::matrix::{Bounds, ItemId, Matrix};
 use crate::stop::Stopped;
@@ -28,7 +29,10 @@ const MOST_LISTED_WORK: Work = 1 << 29;
 
 /// What it costs to start the kernel on another pick of lanes.
 const STEPS_PER_RUN: u64 = 3000;
+const WORK_PER_OPTIONAL_LANE: Work = 50;
+/// An estimate shares so many probes among at most so many picks.
 const PROBES: u32 = 32;
+const SAMPLES: u64 = 4;
 
 pub(super) struct Lanes {
     /// The items of the lanes that must give an option, as a bitset.
@@ -47,24 +51,17 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub fn find(matrix: &Matrix) -> Option<Self> {
-        let holders = matrix.holders();
-        let (items, unimplied) = match partition(matrix, &holders) {
-            Some(items) => {
-                let unimplied = unimplied(matrix, &holders, &items);
-                (items, unimplied)
+        let Tiling { lanes, unimplied } = Tiling::find(matrix)?;
+        let (mut needed, mut optional) = (vec![0; matrix.items.len().div_ceil(64)], Vec::new());
+        for &item in &lanes {
+            match matrix.bounds(item).lo {
+                0 => optional.push(item),
+                _ => needed[item as usize / 64] |= 1 << (item % 64),
             }
-            None => optional_lanes(matrix, &holders)?,
-        };
-        let bitset = |is_member: &dyn Fn(ItemId) -> bool| {
-            let mut words = vec![0; matrix.items.len().div_ceil(64)];
-            for &item in items.iter().filter(|&&item| is_member(item)) {
-                words[item as usize / 64] |= 1 << (item % 64);
-            }
-            words
-        };
-        (items.len() >= FEWEST_LANES && unimplied.len() <= items.len() / 2).then(|| Self {
-            needed: bitset(&|item| matrix.bounds(item).lo == 1),
-            optional: items.iter().copied().filter(|&item| matrix.bounds(item).lo == 0).collect(),
+        }
+        (lanes.len() >= FEWEST_LANES && unimplied.len() <= lanes.len() / 2).then(|| Self {
+            needed,
+            optional,
             unimplied,
             too_many: u32::MAX,
             calls: 0,
@@ -92,10 +89,14 @@ impl Lanes {
         if live >= self.too_many {
             return Ok(false);
         }
-        let Some(picks) = self.picks(bits).and_then(|sizes| self.lay_out(bits, sizes)) else {
+        let Some(sizes) = self.sizes(bits) else {
             return Ok(false);
         };
         let sink = &mut *node.sink;
+        sink.work += WORK_PER_OPTIONAL_LANE * self.optional.len() as Work;
+        let Some(picks) = self.lay_out(bits, sizes) else {
+            return Ok(false);
+        };
         self.kernel.begin(picks.lanes);
         for position in 0..self.layout.options.len() {
             if self.layout.options[position] != ABSENT {
@@ -108,9 +109,20 @@ impl Lanes {
             let steps = self.foresee(&picks, sink.steps);
             let fits = steps <= MOST_STEPS as f64;
             *foreseen += if fits { steps } else { 0.0 };
-            sink.work += 20 * Work::from(live);
+            sink.work += 20 * Work::from(live) * picks.count().clamp(1, SAMPLES);
             return Ok(fits);
         }
+        let finished = self.run(&picks, bits.cpu, node)?;
+        if !finished {
+            self.too_many = live - live / 16;
+        }
+        Ok(finished)
+    }
+
+    /// Runs the kernel on each pick. False, with no solution given, if that passes a limit.
+    #[inline(always)]
+    fn run(&mut self, picks: &Picks, cpu: Cpu, node: &mut Node) -> Result<bool, Stopped> {
+        let sink = &mut *node.sink;
         let most_listed = (sink.want == Want::Every).then(|| {
             (MOST_LISTED_WORK.min(32 * sink.budget.min(1 << 40)) / sink.solution_work).min(1 << 18)
         });
@@ -123,12 +135,11 @@ impl Lanes {
             }
             self.kernel.select(lanes.into_iter());
             let left = most_steps.saturating_sub(steps + runs * STEPS_PER_RUN);
-            let finished = self.kernel.run(bits.cpu, left, most_listed.map(|most| most as usize));
+            let finished = self.kernel.run(cpu, left, most_listed.map(|most| most as usize));
             sink.work +=
                 (self.kernel.steps() + runs.min(1) * STEPS_PER_RUN) / KERNEL_STEPS_PER_WORK;
             sink.poll()?;
             if !finished {
-                self.too_many = live - live / 16;
                 return Ok(false);
             }
             (steps, runs) = (steps + self.kernel.steps(), runs + 1);
@@ -158,7 +169,7 @@ impl Lanes {
     #[inline(always)]
     fn foresee(&mut self, picks: &Picks, seed: u64) -> f64 {
         let (mut rng, runs) = (Rng::with_seed(seed), picks.count());
-        let samples = runs.min(4) as u32;
+        let samples = runs.min(SAMPLES) as u32;
         let mut steps = 0.0;
         for _ in 0..samples {
             self.kernel.select(picks.random(&mut rng).into_iter());
@@ -169,7 +180,7 @@ impl Lanes {
 
     /// How many more options a solution may have. `None` unless each unimplied item asks only for
     /// such a number, or is within its bounds whatever is taken from now on.
-    fn picks(&self, bits: &Bits) -> Option<RangeInclusive<usize>> {
+    fn sizes(&self, bits: &Bits) -> Option<RangeInclusive<usize>> {
         let (mut least, mut most) = (0, u32::MAX);
         for item in self.unimplied.iter().map(|&item| item as usize) {
             let Some((counter, times)) = bits.times().nth(bits.counter_of[item] as usize) else {
@@ -210,50 +221,4 @@ impl Lanes {
         self.layout.arrange(bits.matrix, &bits.rows);
         Some(picks)
     }
-}
-
-/// The fewest exclusive items that tile the options, and the items whose bounds they leave open.
-fn optional_lanes(matrix: &Matrix, holders: &Holders) -> Option<(Vec<ItemId>, Vec<ItemId>)> {
-    let is_lane = |item| matrix.bounds(item).lo <= 1 && is_exclusive(matrix, holders, item);
-    let is_lane: Vec<bool> = matrix.item_ids().map(is_lane).collect();
-    let lanes = tilings(matrix, holders, |item| is_lane[item as usize]).min_by_key(Vec::len)?;
-    let unimplied =
-        matrix.item_ids().filter(|item| !is_clash(matrix.bounds(*item)) && !lanes.contains(item));
-    (lanes.len() <= 2 * MOST_LANES).then(|| (lanes.clone(), unimplied.collect()))
-}
-
-/// Whether keeping clashes apart keeps these bounds.
-fn is_clash(bounds: Bounds) -> bool {
-    matches!(bounds, Bounds { lo: 0, hi: 0 | 1 | Bounds::UNLIMITED })
-}
-
-/// The items whose bounds do not follow from taking one option a lane without a clash.
-fn unimplied(matrix: &Matrix, holders: &Holders, lanes: &[ItemId]) -> Vec<ItemId> {
-    let empty = Partial::new(matrix);
-    let usable = |lane: ItemId| {
-        holders[lane].iter().map(|holder| holder.0).filter(|&option| empty.fits(option))
-    };
-    // The fewest and the most entries that a choice of one option a lane has among some items.
-    let held = |is_member: &dyn Fn(ItemId) -> bool| {
-        lanes.iter().fold((0, 0), |(least, most), &lane| {
-            let entries = usable(lane)
-                .map(|option| matrix.options[option].iter().filter(|e| is_member(e.item)).count());
-            let (fewest, greatest) =
-                entries.fold((usize::MAX, 0), |(a, b), count| (a.min(count), b.max(count)));
-            (least + fewest.min(greatest), most + greatest)
-        })
-    };
-    // No 1..=1 item is held twice, so enough entries among them means that each is held.
-    let is_primary = |item: ItemId| matrix.bounds(item) == Bounds::PRIMARY;
-    let primaries_implied =
-        held(&is_primary).0 >= matrix.item_ids().filter(|&item| is_primary(item)).count();
-    let is_implied = |item: ItemId| match matrix.bounds(item) {
-        bounds if is_clash(bounds) => true,
-        Bounds::PRIMARY if primaries_implied || lanes.contains(&item) => true,
-        Bounds { lo, hi } => {
-            let (least, most) = held(&|other| other == item);
-            least >= lo as usize && (hi == 1 || most <= hi as usize)
-        }
-    };
-    matrix.item_ids().filter(|&item| !is_implied(item)).take(lanes.len()).collect()
 }

@@ -9,6 +9,7 @@ mod layout;
 mod lookahead;
 mod picks;
 pub(super) mod simd;
+mod tiling;
 
 use self::lanes::Lanes;
 use self::layout::{Layout, Rows, common};
