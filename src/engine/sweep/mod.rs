@@ -6,6 +6,7 @@
 
 mod order;
 mod program;
+mod step;
 mod table;
 mod values;
 
@@ -138,8 +139,9 @@ impl Remainder {
         finish: impl FnOnce(&mut Table<V>, &mut Sink) -> Vec<Root>,
     ) -> Result<Swept, Stopped> {
         let mut next_forecast = 256;
-        for (layer, step) in self.program.steps.iter().enumerate() {
-            if !table.advance(step, self.subproblem.cost(step.option) as i64, sink)? {
+        for step in &self.program.steps {
+            let layer = step.last;
+            if !table.advance(step, &self.subproblem, sink)? {
                 return Ok(Swept::Full(self.options[step.option as usize]));
             }
             if table.states() > 10_000 {

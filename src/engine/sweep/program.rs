@@ -1,10 +1,9 @@
-//! What each step of a sweep does to a state's key.
+//! Lays out a state's key, and works out what deciding each option does to it.
 //!
 //! A key has a bit for each later option that an earlier one may bar, and a field for each
 //! counted item that is open. Bits are reused once their option or item is past.
 
-use std::ops::RangeInclusive;
-
+use super::step::{Count, Field, Masks, Move, Step};
 use crate::engine::partial::Partial;
 use crate::engine::shape::Holders;
 use crate::matrix::{Bounds, Entry, Lists, Matrix, OptionId};
@@ -68,62 +67,6 @@ pub(super) fn rivals(matrix: &Matrix, holders: &Holders, roles: &[Role]) -> List
     rivals
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Field {
-    pub word: usize,
-    pub shift: u32,
-    pub width: u32,
-}
-
-impl Field {
-    pub fn mask(self) -> u64 {
-        (u64::MAX >> (64 - self.width)) << self.shift
-    }
-}
-
-/// What a step does to a field of more than one bit.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Count {
-    pub field: Field,
-    /// What taking the option adds.
-    pub times: u64,
-    /// With less than this after the step, the lower bound is out of reach.
-    pub least: u64,
-    pub hi: u64,
-    /// Counts past this are all alike.
-    pub most: u64,
-}
-
-/// One word's share of a step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Masks {
-    /// The option can be taken only if these are clear.
-    pub forbid: u64,
-    /// Taking it sets these.
-    pub set: u64,
-    /// It can be left only if these are set.
-    pub require: u64,
-    /// Either way, these are past.
-    pub clear: u64,
-}
-
-pub(super) struct Step {
-    pub option: OptionId,
-    pub masks: Vec<Masks>,
-    pub counts: Vec<Count>,
-    /// What taking the option adds to the degree.
-    pub rise: u32,
-    /// The degrees that can still lead to a solution after the step.
-    pub degrees: RangeInclusive<u32>,
-}
-
-impl Step {
-    fn masks(&mut self, field: Field) -> &mut Masks {
-        self.masks.resize(self.masks.len().max(field.word + 1), Masks::default());
-        &mut self.masks[field.word]
-    }
-}
-
 pub(super) struct Program {
     /// The length of a key.
     pub words: usize,
@@ -162,16 +105,17 @@ impl Program {
         let mut allocator = Allocator::default();
         let mut degrees = 0..=0;
         let mut steps = Vec::with_capacity(order.len());
-        for &option in order {
-            let mut step = Step { option, masks: Vec::new(), counts: Vec::new(), rise: 0, degrees };
+        for (last, &option) in order.iter().enumerate() {
+            let (mut take, mut leave) =
+                (Move { taken: Some(option), ..Move::default() }, Move::default());
             decided[option as usize] = true;
             if let Some(bar) = bars[option as usize].take() {
-                step.masks(bar).forbid |= bar.mask();
-                step.masks(bar).clear |= bar.mask();
+                take.masks(bar).forbid |= bar.mask();
+                take.masks(bar).clear |= bar.mask();
             }
             for &rival in rivals[option].iter().filter(|&&rival| !decided[rival as usize]) {
                 let bar = *bars[rival as usize].get_or_insert_with(|| allocator.allocate(1));
-                step.masks(bar).set |= bar.mask();
+                take.masks(bar).set |= bar.mask();
             }
             for repeats in matrix.options[option].chunk_by(|a, b| a.item == b.item) {
                 let (item, times) = (repeats[0].item, repeats.len() as u32);
@@ -181,8 +125,7 @@ impl Program {
                 let most = match roles[item as usize] {
                     Role::Idle | Role::Clique => continue,
                     Role::Degree => {
-                        (step.rise, step.degrees) =
-                            (times, least..=hi.min(step.degrees.end() + times));
+                        (take.rise, degrees) = (times, least..=hi.min(degrees.end() + times));
                         continue;
                     }
                     Role::Counter { most } => most,
@@ -190,35 +133,45 @@ impl Program {
                 let field = *fields[item as usize]
                     .get_or_insert_with(|| allocator.allocate(most.ilog2() + 1));
                 let when = |condition: bool| if condition { field.mask() } else { 0 };
-                step.masks(field).clear |= when(left[item as usize] == 0);
+                take.masks(field).clear |= when(left[item as usize] == 0);
                 if most > 1 {
                     let [times, least, hi, most] = [times, least, hi, most].map(u64::from);
-                    step.counts.push(Count { field, times, least, hi, most });
+                    take.counts.push(Count { field, times, least, hi, most });
+                    leave.counts.push(Count { field, times: 0, least, hi, most });
                     continue;
                 }
-                let masks = step.masks(field);
+                let masks = take.masks(field);
                 masks.set |= field.mask();
                 masks.forbid |= when(hi == 1);
-                masks.require |= when(least == 1);
+                leave.masks(field).require |= when(least == 1);
                 // Barring what the field forbids anyway lets more states merge.
                 for bar in holders[item]
                     .iter()
                     .filter(|_| hi == 1)
                     .filter_map(|holder| bars[holder.0 as usize])
                 {
-                    step.masks(bar).set |= bar.mask();
+                    take.masks(bar).set |= bar.mask();
                 }
             }
-            allocator.0.iter_mut().zip(&step.masks).for_each(|(used, masks)| *used &= !masks.clear);
-            degrees = step.degrees.clone();
-            steps.push(step);
+            // What is past is cleared either way, and free for the next step.
+            leave.masks.resize(take.masks.len(), Masks::default());
+            for ((used, take), leave) in
+                allocator.0.iter_mut().zip(&mut take.masks).zip(&mut leave.masks)
+            {
+                (*used, take.set, leave.clear) =
+                    (*used & !take.clear, take.set & !take.clear, take.clear);
+            }
+            steps.push(Step { option, last, moves: vec![leave, take], degrees: degrees.clone() });
         }
         let words = match allocator.0.len() {
             0 => 1,
             3 => 4,
             words => words,
         };
-        steps.iter_mut().for_each(|step| step.masks.resize(words, Masks::default()));
+        for each in steps.iter_mut().flat_map(|step| &mut step.moves) {
+            each.masks.resize(words, Masks::default());
+        }
+        steps.dedup_by(|next, step| step.absorb(next));
         Self { words, steps }
     }
 }

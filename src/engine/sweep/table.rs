@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::program::Step;
+use super::step::Step;
 use super::values::{Taken, Values};
 use crate::engine::sink::{Sink, Work};
+use crate::engine::subproblem::Subproblem;
 use crate::stop::Stopped;
 
 /// States between two looks at the memory and the stop signal.
@@ -65,16 +66,21 @@ impl<V: Values> Table<V> {
         (18 + cached + 2 * self.words + self.stride(&self.degrees)) as Work
     }
 
-    /// Decides one more option. False if that would pass the memory limit.
-    pub fn advance(&mut self, step: &Step, cost: i64, sink: &mut Sink) -> Result<bool, Stopped> {
+    /// Takes a step. False if that would pass the memory limit.
+    pub fn advance(
+        &mut self,
+        step: &Step,
+        subproblem: &Subproblem,
+        sink: &mut Sink,
+    ) -> Result<bool, Stopped> {
         loop {
             let result = match (self.words, self.width) {
-                (1, 1) => self.fill::<1, 1>(step, cost, sink),
-                (1, 2) => self.fill::<1, 2>(step, cost, sink),
-                (1, _) => self.fill::<1, 0>(step, cost, sink),
-                (2, _) => self.fill::<2, 0>(step, cost, sink),
-                (4, _) => self.fill::<4, 0>(step, cost, sink),
-                _ => self.fill::<0, 0>(step, cost, sink),
+                (1, 1) => self.fill::<1, 1>(step, subproblem, sink),
+                (1, 2) => self.fill::<1, 2>(step, subproblem, sink),
+                (1, _) => self.fill::<1, 0>(step, subproblem, sink),
+                (2, _) => self.fill::<2, 0>(step, subproblem, sink),
+                (4, _) => self.fill::<4, 0>(step, subproblem, sink),
+                _ => self.fill::<0, 0>(step, subproblem, sink),
             };
             match result {
                 Ok(()) => break,
@@ -106,65 +112,80 @@ impl<V: Values> Table<V> {
         total
     }
 
-    /// Makes room for a chunk's new states. Pages count once they are written, so a vector's
+    /// Makes room for `states` in the next layer. Pages count once they are written, so a vector's
     /// spare capacity does not, but the two layers take turns and each may reach this size.
-    fn has_room(&self, stride: usize) -> bool {
-        let states = self.next.keys.len() / self.words + 2 * CHUNK.min(self.states());
+    fn reserve(&mut self, states: usize, used: usize, stride: usize) -> Result<(), Failure> {
+        let words = self.words;
         let layer =
-            (states * (self.words + stride)).max(self.layer.keys.len() + self.layer.values.len());
-        states < 1 << 31
-            && 2 * 8 * layer + 4 * self.index.len() + self.values.memory() <= self.memory
+            (states * (words + stride)).max(self.layer.keys.len() + self.layer.values.len());
+        let is_crowded = 3 * states > 2 * self.index.len();
+        let slots = if is_crowded {
+            (3 * states.max(self.states())).next_power_of_two()
+        } else {
+            self.index.len()
+        };
+        let bytes = 2 * 8 * layer + 4 * slots + self.values.memory();
+        // A lone state must go on, or cutting the root would never end.
+        if self.states() > 1 && (states >= 1 << 31 || bytes > self.memory) {
+            return Err(Failure::Full);
+        }
+        if self.next.keys.len() < states * words {
+            self.next.keys.resize(states * words, 0);
+            self.next.values.resize(states * stride, 0);
+        }
+        if is_crowded {
+            self.index.clear();
+            self.index.resize(slots, 0);
+            for (key, state) in self.next.keys.chunks(words).take(used).zip(1..) {
+                let mut slot = home(key, slots);
+                while self.index[slot] != 0 {
+                    slot = (slot + 1) & (slots - 1);
+                }
+                self.index[slot] = state;
+            }
+        }
+        Ok(())
     }
 
     /// `WORDS` and `WIDTH` repeat the fields as constants, or are 0.
     fn fill<const WORDS: usize, const WIDTH: usize>(
         &mut self,
         step: &Step,
-        cost: i64,
+        subproblem: &Subproblem,
         sink: &mut Sink,
     ) -> Result<(), Failure> {
         let words = if WORDS == 0 { self.words } else { WORDS };
         let width = if WIDTH == 0 { self.width } else { WIDTH };
         let (states, stride, next_stride) =
             (self.states(), self.stride(&self.degrees), self.stride(&step.degrees));
-        let slots = (3 * states).next_power_of_two().max(2);
-        if 4 * slots > self.memory {
-            return Err(Failure::Full);
-        }
         self.index.clear();
-        self.index.resize(slots, 0);
         self.next.keys.clear();
         self.next.values.clear();
-        let moves: [(Taken, _); 2] = [
-            (None, overlap(&self.degrees, &step.degrees, 0, width)),
-            (Some((step.option, cost)), overlap(&self.degrees, &step.degrees, step.rise, width)),
-        ];
-        let masks = &step.masks[..words];
         let mut key = vec![0; words];
         let key = &mut key[..words];
+        let (mut count, mut movers) = (0, [0; CHUNK + 1]);
         for first in (0..states).step_by(CHUNK) {
-            if states > 1 && !self.has_room(next_stride) {
-                return Err(Failure::Full);
-            }
-            let last = states.min(first + CHUNK);
-            let Layer { keys, values } = &mut self.next;
-            let mut count = keys.len() / words;
-            keys.resize((count + 2 * (last - first)) * words, 0);
-            values.resize((count + 2 * (last - first)) * next_stride, 0);
-            let mut fits = true;
-            for &(taken, (from, to, length)) in &moves {
-                for state in first..last {
-                    let old = &self.layer.keys[state * words..][..words];
+            let chunk = first..states.min(first + CHUNK);
+            for each in &step.moves {
+                let taken: Taken =
+                    each.taken.map(|option| (option, subproblem.cost(option) as i64));
+                let (from, to, length) = overlap(&self.degrees, &step.degrees, each.rise, width);
+                // Picked without a branch, since which states can move is hard to predict.
+                let mut moving = 0;
+                for state in chunk.clone() {
+                    movers[moving] = state;
+                    moving += usize::from(each.allows(&self.layer.keys[state * words..][..words]));
+                }
+                self.reserve(count + moving, count, next_stride)?;
+                let (Layer { keys, values }, slots) = (&mut self.next, self.index.len());
+                let mut fits = true;
+                for &state in &movers[..moving] {
                     let source = &self.layer.values[state * stride + from..][..length];
-                    if !follow(old, key, masks, step, taken.is_some())
-                        || (length < stride && source.iter().all(|&word| word == 0))
-                    {
+                    if length < stride && source.iter().all(|&word| word == 0) {
                         continue;
                     }
-                    let hash = key.iter().fold(0u64, |hash, word| {
-                        (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                    });
-                    let mut slot = (hash >> (64 - slots.ilog2())) as usize;
+                    each.follow(&self.layer.keys[state * words..][..words], key);
+                    let mut slot = home(key, slots);
                     let target = loop {
                         match self.index[slot] as usize {
                             0 => {
@@ -190,18 +211,26 @@ impl<V: Values> Table<V> {
                         }
                     }
                 }
+                if !fits {
+                    return Err(Failure::Overflow);
+                }
+                sink.work +=
+                    (25 + chunk.len()) as Work + moving as Work * self.work_per_state() * 2 / 3;
             }
-            keys.truncate(count * words);
-            values.truncate(count * next_stride);
-            if !fits {
-                return Err(Failure::Overflow);
-            }
-            sink.steps += (last - first) as u64;
-            sink.work += 50 + (last - first) as Work * self.work_per_state();
+            sink.steps += chunk.len() as u64;
             sink.poll().map_err(|Stopped| Failure::Stopped)?;
         }
+        self.next.keys.truncate(count * words);
+        self.next.values.truncate(count * next_stride);
         Ok(())
     }
+}
+
+/// The first slot to try for a key.
+#[inline(always)]
+fn home(key: &[u64], slots: usize) -> usize {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (key.iter().copied().fold(0, mix) >> (64 - slots.ilog2())) as usize
 }
 
 /// Where the degrees that survive a rise begin among the old values and among the new, and
@@ -219,28 +248,4 @@ fn overlap(
     }
     let words = |degrees: u32| degrees as usize * width;
     (words(first - rise - old.start()), words(first - new.start()), words(last - first + 1))
-}
-
-/// Writes the key after the step. False if the step is not allowed.
-#[inline(always)]
-fn follow(
-    old: &[u64],
-    new: &mut [u64],
-    masks: &[super::program::Masks],
-    step: &Step,
-    take: bool,
-) -> bool {
-    let mut broken = 0;
-    for ((new, old), masks) in new.iter_mut().zip(old).zip(masks) {
-        broken |= if take { old & masks.forbid } else { !old & masks.require };
-        *new = if take { old | masks.set } else { *old };
-    }
-    for count in &step.counts {
-        let (word, field) = (&mut new[count.field.word], count.field);
-        let value = ((*word & field.mask()) >> field.shift) + if take { count.times } else { 0 };
-        broken |= u64::from(value < count.least || value > count.hi);
-        *word = *word & !field.mask() | value.min(count.most) << field.shift;
-    }
-    new.iter_mut().zip(masks).for_each(|(new, masks)| *new &= !masks.clear);
-    broken == 0
 }

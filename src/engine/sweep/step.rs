@@ -1,0 +1,148 @@
+//! A step of a sweep: the moves that lead from a state to the next layer's.
+//!
+//! Options that exclude each other are decided in one step, which spares the layers between them.
+
+use std::ops::RangeInclusive;
+
+use crate::matrix::OptionId;
+
+/// Making a step takes time that grows with the square of its moves.
+const MOST_MOVES: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub word: usize,
+    pub shift: u32,
+    pub width: u32,
+}
+
+impl Field {
+    pub fn mask(self) -> u64 {
+        (u64::MAX >> (64 - self.width)) << self.shift
+    }
+}
+
+/// What a move does to a field of more than one bit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Count {
+    pub field: Field,
+    /// What it adds.
+    pub times: u64,
+    /// With less than this after the move, the lower bound is out of reach.
+    pub least: u64,
+    pub hi: u64,
+    /// Counts past this are all alike.
+    pub most: u64,
+}
+
+impl Count {
+    #[inline(always)]
+    fn after(&self, key: &[u64]) -> u64 {
+        ((key[self.field.word] & self.field.mask()) >> self.field.shift) + self.times
+    }
+}
+
+/// One word's share of a move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Masks {
+    /// The move needs these clear,
+    pub forbid: u64,
+    /// and these set.
+    pub require: u64,
+    /// It clears these,
+    pub clear: u64,
+    /// and then sets these.
+    pub set: u64,
+}
+
+impl Masks {
+    /// `None` if no key allows `next` after this.
+    fn then(self, next: Self) -> Option<Self> {
+        let (known, zeros) = (self.set | self.clear, self.clear & !self.set);
+        (next.forbid & self.set == 0 && next.require & zeros == 0).then_some(Self {
+            forbid: self.forbid | next.forbid & !known,
+            require: self.require | next.require & !known,
+            clear: self.clear | next.clear,
+            set: self.set & !next.clear | next.set,
+        })
+    }
+}
+
+/// Takes one of a step's options, or none, and leaves the others.
+#[derive(Clone, Default)]
+pub(super) struct Move {
+    pub taken: Option<OptionId>,
+    pub masks: Vec<Masks>,
+    pub counts: Vec<Count>,
+    /// What it adds to the degree.
+    pub rise: u32,
+}
+
+impl Move {
+    pub fn masks(&mut self, field: Field) -> &mut Masks {
+        self.masks.resize(self.masks.len().max(field.word + 1), Masks::default());
+        &mut self.masks[field.word]
+    }
+
+    #[inline(always)]
+    pub fn allows(&self, key: &[u64]) -> bool {
+        let masks = key.iter().zip(&self.masks[..key.len()]);
+        let broken = masks
+            .fold(0, |broken, (word, masks)| broken | word & masks.forbid | !word & masks.require);
+        let fits = |count: &Count| (count.least..=count.hi).contains(&count.after(key));
+        self.counts.iter().fold(broken == 0, |allows, count| allows & fits(count))
+    }
+
+    #[inline(always)]
+    pub fn follow(&self, old: &[u64], new: &mut [u64]) {
+        new.copy_from_slice(old);
+        for count in &self.counts {
+            let (word, field) = (&mut new[count.field.word], count.field);
+            *word = *word & !field.mask() | count.after(old).min(count.most) << field.shift;
+        }
+        let masks = &self.masks[..new.len()];
+        new.iter_mut()
+            .zip(masks)
+            .for_each(|(word, masks)| *word = *word & !masks.clear | masks.set);
+    }
+
+    /// Both in one, for moves without counts. `None` if no key allows that.
+    fn then(&self, next: &Self) -> Option<Self> {
+        let masks = self.masks.iter().zip(&next.masks).map(|(masks, &next)| masks.then(next));
+        Some(Self {
+            taken: self.taken.or(next.taken),
+            masks: masks.collect::<Option<_>>()?,
+            counts: Vec::new(),
+            rise: self.rise + next.rise,
+        })
+    }
+}
+
+pub(super) struct Step {
+    /// The first option that it decides.
+    pub option: OptionId,
+    /// The place in the order of the last one.
+    pub last: usize,
+    pub moves: Vec<Move>,
+    /// The degrees that can still lead to a solution after the step.
+    pub degrees: RangeInclusive<u32>,
+}
+
+impl Step {
+    /// Takes in the next step, if no path through both takes two options.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        let pairs =
+            || self.moves.iter().flat_map(|own| next.moves.iter().map(move |then| (own, then)));
+        let is_apart = |(own, then): (&Move, &Move)| {
+            own.counts.is_empty()
+                && then.counts.is_empty()
+                && (own.taken.is_none() || then.taken.is_none() || own.then(then).is_none())
+        };
+        if self.moves.len() > MOST_MOVES || !pairs().all(is_apart) {
+            return false;
+        }
+        self.moves = pairs().filter_map(|(own, then)| own.then(then)).collect();
+        (self.last, self.degrees) = (next.last, next.degrees.clone());
+        true
+    }
+}
