@@ -4,11 +4,12 @@
  *   mirror  one colour on a board without holes, searching half of the first row
  *   holes   one colour
  *   twice   two colours, of which each attacks only its own
+ *   rooks   n rooks instead, with a table of the ways to fill each set of columns; n is at most 20
  */
 #include <stdio.h>
 #include <string.h>
 
-enum { LARGEST = 31 };
+enum { LARGEST = 31, MOST_ROOKS = 20 };
 typedef unsigned long long Count;
 
 static int n;
@@ -56,6 +57,17 @@ static Count count_twice(int row, unsigned taken, unsigned falling, unsigned ris
     return ways;
 }
 
+static Count count_rooks(void) {
+    static Count ways[1 << MOST_ROOKS] = {1};
+    for (unsigned taken = 1; taken <= everywhere; taken++) {
+        int row = __builtin_popcount(taken) - 1;
+        for (unsigned rest = taken & free_cells[row]; rest; rest &= rest - 1) {
+            ways[taken] += ways[taken ^ (rest & -rest)];
+        }
+    }
+    return ways[everywhere];
+}
+
 static int read_board(void) {
     if (scanf("%d", &n) != 1 || n < 1 || n > LARGEST) return 0;
     everywhere = (1u << n) - 1;
@@ -75,8 +87,10 @@ int main(int argc, char **argv) {
         printf("%llu\n", count_holes(0, 0, 0, 0));
     } else if (!strcmp(mode, "twice")) {
         printf("%llu\n", count_twice(0, 0, 0, 0));
+    } else if (!strcmp(mode, "rooks") && n <= MOST_ROOKS) {
+        printf("%llu\n", count_rooks());
     } else {
-        fputs("usage: bitmask mirror|holes|twice < BOARD\n", stderr);
+        fputs("usage: bitmask mirror|holes|twice|rooks < BOARD\n", stderr);
         return 2;
     }
     return 0;

@@ -9,7 +9,7 @@ const HEAVIEST: &str = "board 16; place 16 queens; maximize (row * row * 31 + co
 const DOMINATION: &str = "board 8; place any queens; ignore attacks; cover; minimize queens";
 
 /// A name, the strategy and the statements.
-const KERNELS: [(&str, Strategy, &str); 14] = [
+const KERNELS: [(&str, Strategy, &str); 17] = [
     ("brute/6 queens", Strategy::Brute, "board 6; place 6 queens"),
     ("links/11 queens", Strategy::Links, "board 11; place 11 queens"),
     ("links/find 200 queens", Strategy::Links, "board 200; place 200 queens; find"),
@@ -21,10 +21,13 @@ const KERNELS: [(&str, Strategy, &str); 14] = [
     ),
     ("bits/14 amazons", Strategy::Bits, "board 14; place 14 amazons"),
     ("bits/4 queens on 12x12", Strategy::Bits, "board 12; place 4 queens"),
+    ("bits/9 queens on 12x12", Strategy::Bits, "board 12; place 9 queens"),
+    ("sweep/14 rooks", Strategy::Sweep, "board 14; place 14 rooks"),
     ("sweep/any kings on 14x14", Strategy::Sweep, "board 14; place any kings"),
     ("sweep/8 knights", Strategy::Sweep, "board 8; place 8 knights"),
     ("auto/11 + 11 queens", Strategy::Auto, TWO_COLOURS),
     ("auto/heaviest 16 queens", Strategy::Auto, HEAVIEST),
+    ("auto/most queens", Strategy::Auto, "board 100; place any queens; maximize queens"),
     ("auto/domination", Strategy::Auto, DOMINATION),
     // These are settled as they are compiled, so they time the compiler.
     ("compile/8x8", Strategy::Auto, "board 8; place 9 queens"),

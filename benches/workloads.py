@@ -10,6 +10,7 @@ from install import BENCHES, BITMASK, PYTHON
 
 Named = list[tuple[str, list[str]]]
 
+FREE_CELLS = ["input n, free[n, n]", "board n", "block where free == 0"]
 ANSWERS = [r"optimum cost is \$(\d+)", r"(?:Result:|Altogether) (\d+)", r"^(\d+)$"]
 
 
@@ -58,8 +59,8 @@ def library(name: str, model: str, *arguments: int | Path) -> Entrant:
     return Entrant(name, list(map(str, command)))
 
 
-def bitmask(mode: str, board: Path) -> Entrant:
-    return Entrant("bitmask search", [str(BITMASK), mode], board)
+def bitmask(mode: str, board: Path, name: str = "bitmask search") -> Entrant:
+    return Entrant(name, [str(BITMASK), mode], board)
 
 
 def gecode(n: int, count: bool) -> Entrant:
@@ -90,15 +91,14 @@ def queens(peers: Peers, small: bool) -> Iterator[Workload]:
         baseline = [bitmask("mirror", open_board(n))] if n <= 16 and threads == 1 else []
         yield count_queens(peers, n, [*peers.queens_counters(n, threads), *baseline], threads)
 
-    layout = ["input n, free[n, n]", "board n", "block where free == 0"]
     n = 10 if small else 16
     board = inputs.grid_file(f"holes-{n}", inputs.free_cells(n, 0.08))
-    own = peers.own(inputs.problem("holes", *layout, "place n queens"), board)
+    own = peers.own(inputs.problem("holes", *FREE_CELLS, "place n queens"), board)
     yield Workload(f"count {n} queens among holes", [own, bitmask("holes", board)])
 
     n = 7 if small else 11
     rules = ["colours 2", "place n queens of each colour", "ignore attacks between colours"]
-    own = peers.own(inputs.problem("two-colours", *layout, *rules), open_board(n))
+    own = peers.own(inputs.problem("two-colours", *FREE_CELLS, *rules), open_board(n))
     yield Workload(f"count {n} + {n} queens", [own, bitmask("twice", open_board(n))])
 
 
@@ -124,6 +124,11 @@ def large_counts(peers: Peers, small: bool) -> Iterator[Workload]:
         ganak = library("ganak", f"ganak_{piece}", n)
         graphillion = library("Graphillion", f"graphillion_{piece}", n)
         yield Workload(f"count {placed} on {n}×{n}", [own, ganak, graphillion])
+
+    n = 8 if small else 20
+    board = inputs.grid_file(f"holes-{n}", inputs.free_cells(n, 0.08))
+    own = peers.own(inputs.problem("rooks", *FREE_CELLS, "place n rooks"), board)
+    yield Workload(f"count {n} rooks among holes", [own, bitmask("rooks", board, "subset table")])
 
 
 def heaviest_queens(peers: Peers, n: int) -> Workload:

@@ -141,6 +141,7 @@ fn habits_from_other_languages() {
         "let n = 2.5",
         "let n = sqrt(4)",
         "maximize weight[row, col]",
+        "let n = 2\nlet m = nxn",
     ]));
 }
 

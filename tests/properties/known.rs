@@ -114,16 +114,16 @@ fn a_colour_that_is_joined_to_others_still_attacks_itself() {
 }
 
 #[test]
-fn fewer_pieces_than_lines_are_counted_as_the_oeis_has_them() {
-    for (source, statements, expected) in [
-        ("A287227", "board 8; place any queens", 118_969u32),
-        ("A108792", "board 8; place 5 queens", 46_736),
-        ("A176186", "board 8; place 6 queens", 22_708),
-    ] {
-        for strategy in [Strategy::Auto, Strategy::Bits, Strategy::Links] {
-            let count = count(statements, &Options::new().strategy(strategy)).unwrap();
-            assert_eq!(count, Some(expected.into()), "{source} {strategy:?}");
+fn fewer_queens_than_rows_are_counted() {
+    let by_amount = [1u32, 64, 1288, 10_320, 34_568, 46_736, 22_708, 3192, 92];
+    for strategy in [Strategy::Auto, Strategy::Bits, Strategy::Links] {
+        let queens = |amount: &str| {
+            count(&format!("board 8; place {amount} queens"), &Options::new().strategy(strategy))
+        };
+        for (amount, expected) in by_amount.into_iter().enumerate() {
+            assert_eq!(queens(&amount.to_string()).unwrap(), Some(expected.into()), "{strategy:?}");
         }
+        assert_eq!(queens("any").unwrap(), Some(by_amount.iter().sum::<u32>().into()));
     }
 }
 

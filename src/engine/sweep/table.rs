@@ -229,7 +229,8 @@ impl<V: Values> Table<V> {
 /// The first slot to try for a key.
 #[inline(always)]
 fn home(key: &[u64], slots: usize) -> usize {
-    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mix =
+        |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (key.iter().copied().fold(0, mix) >> (64 - slots.ilog2())) as usize
 }
 
