@@ -19,6 +19,7 @@ pub(super) fn cheap_solution(matrix: &Matrix, stop: &Stop) -> Result<Option<Best
         return Ok(None);
     }
     needed.drop_spares();
+    stop.check()?;
     let mut sizes = vec![0; matrix.items.len()];
     matrix.options.values().iter().for_each(|entry| sizes[entry.item as usize] += 1);
     let rivals = |option: OptionId| {
@@ -105,6 +106,7 @@ impl<'m> Selection<'m> {
         let is_gain =
             |&option: &OptionId| matrix.cost(option) < 0 && !self.is_taken[option as usize];
         let mut gains: Vec<OptionId> = matrix.option_ids().filter(is_gain).collect();
+        stop.check()?;
         gains.sort_by_cached_key(|&option| cost_each(matrix.cost(option), size(option)));
         for chunk in gains.chunks(POLL_INTERVAL) {
             stop.check()?;

@@ -92,6 +92,7 @@ impl Question<'_> {
         if let Some(best) = greedy::cheap_solution(self.matrix, &self.settings.stop)? {
             ledger.offer(best);
         }
+        self.settings.stop.check()?;
         let job = self.job(Want::Cheapest, &roots).glance(self.glance_work());
         if !drive(&job, roots.clone(), ledger)?.gave_up {
             ledger.note(Outline::new("branch and bound", "a brief search finishes it"));
@@ -100,6 +101,7 @@ impl Question<'_> {
         if !is_auto || self.variants.len() > 1 {
             return Ok(false);
         }
+        self.settings.stop.check()?;
         let most = QUICK_SWEEP * self.settings.quantum as f64;
         let is_narrow = |order: &Order| {
             order.most_work() < most && order.most_work() < self.settings.memory as f64
@@ -204,6 +206,7 @@ impl Question<'_> {
         let bound = |variant: &super::variant::Variant| {
             self.settings.stop.check()?;
             let subproblem = variant.subproblem(self.matrix);
+            self.settings.stop.check()?;
             let search = Search::usual(&subproblem, self.settings);
             if !search.relaxed {
                 return Ok(subproblem.offset + lane_bound(&subproblem));

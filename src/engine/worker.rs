@@ -93,6 +93,10 @@ impl<'p> Runner<'p> {
 
     fn tool(&mut self, sink: &mut Sink) -> Result<&mut Tool<'p>, Stopped> {
         let subproblem = &*self.route.subproblem;
+        if self.tool.is_none() {
+            // Laying out a huge matrix is slow, and so was making the subproblem.
+            self.pulse.beat()?;
+        }
         let tool = match (self.tool.take(), &self.route.method) {
             (Some(tool), _) => tool,
             (None, Method::Search(search)) => Tool::Spaces(vec![search.space(subproblem, sink)?]),
