@@ -62,6 +62,11 @@ pub(super) fn is_exclusive(matrix: &Matrix, holders: &Holders, item: ItemId) -> 
     matrix.bounds(item).hi == 1 && holders[item].iter().all(|&(_, tint)| tint == 0)
 }
 
+/// `is_exclusive`, by item.
+pub(super) fn exclusive_items(matrix: &Matrix, holders: &Holders) -> Vec<bool> {
+    matrix.item_ids().map(|item| is_exclusive(matrix, holders, item)).collect()
+}
+
 /// The options, in sets that the given items connect.
 pub(super) fn connect(
     matrix: &Matrix,

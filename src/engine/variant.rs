@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::Refusal;
-use super::shape::is_exclusive;
+use super::shape::exclusive_items;
 use super::subproblem::Subproblem;
 use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId};
 
@@ -83,8 +83,7 @@ impl Variant {
 /// gives at most one.
 fn reach(matrix: &Matrix, item: ItemId) -> Bounds {
     let holders = matrix.holders();
-    let exclusive: Vec<bool> =
-        matrix.item_ids().map(|other| is_exclusive(matrix, &holders, other)).collect();
+    let exclusive = exclusive_items(matrix, &holders);
     let mut claimed = vec![false; matrix.items.len()];
     let mut most = 0;
     for &(option, _) in &holders[item] {

@@ -1,10 +1,9 @@
 //! Finds the items that can be the kernel's lanes, and the bounds that they do not imply.
 
-use crate::engine::partial::Partial;
-use crate::engine::shape::{Holders, is_exclusive, partition, tilings};
-use crate::matrix::{Bounds, ItemId, Matrix};
-
 use super::kernel::MOST_LANES;
+use crate::engine::partial::Partial;
+use crate::engine::shape::{Holders, exclusive_items, partition, tilings};
+use crate::matrix::{Bounds, ItemId, Matrix};
 
 pub(super) struct Tiling {
     /// Each usable option holds exactly one of these.
@@ -22,9 +21,9 @@ impl Tiling {
     }
 
     fn with_optional_lanes(matrix: &Matrix, holders: &Holders) -> Option<Self> {
-        let is_lane = |item| matrix.bounds(item).lo <= 1 && is_exclusive(matrix, holders, item);
-        let is_lane: Vec<bool> = matrix.item_ids().map(is_lane).collect();
-        let lanes = tilings(matrix, holders, |item| is_lane[item as usize])
+        let exclusive = exclusive_items(matrix, holders);
+        let is_lane = |item: ItemId| exclusive[item as usize] && matrix.bounds(item).lo <= 1;
+        let lanes = tilings(matrix, holders, is_lane)
             .min_by_key(Vec::len)
             .filter(|lanes| lanes.len() <= MOST_LANES)?;
         let is_unimplied = |item: &ItemId| !is_clash(matrix.bounds(*item)) && !lanes.contains(item);

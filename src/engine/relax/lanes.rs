@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::engine::shape::{Holders, is_exclusive, partition, tilings};
+use crate::engine::shape::{Holders, exclusive_items, is_exclusive, partition, tilings};
 use crate::engine::subproblem::Subproblem;
 use crate::matrix::{Cost, ItemId, Matrix, OptionId};
 
@@ -61,8 +61,7 @@ pub(in crate::engine) fn tighten(matrix: &Matrix, ceiling: Cost) -> Cow<'_, Matr
         return tight;
     }
     let holders = matrix.holders();
-    let exclusive: Vec<bool> =
-        matrix.item_ids().map(|item| is_exclusive(matrix, &holders, item)).collect();
+    let exclusive = exclusive_items(matrix, &holders);
     let others = tilings(matrix, &holders, |item| exclusive[item as usize])
         .map(|items| assign(matrix, &holders, items));
     for lane_of in others.chain([lanes(matrix, &holders)]) {

@@ -16,7 +16,6 @@ pub(super) use self::scale::granularity;
 use super::bits::simd::Cpu;
 use super::partial::Partial;
 use super::search::{Branch, Node, Space};
-
 use super::sink::{Sink, Work};
 use super::subproblem::Subproblem;
 use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
