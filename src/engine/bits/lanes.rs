@@ -15,7 +15,6 @@ use super::picks::Picks;
 use super::simd::Cpu;
 use super::tiling::Tiling;
 use crate::engine::search::Node;
-
 use crate::engine::sink::{KERNEL_STEPS_PER_WORK, Want, Work};
 use crate::matrix::{Bounds, ItemId, Matrix};
 use crate::stop::Stopped;
@@ -209,7 +208,7 @@ impl Lanes {
         for item in needed().chain(optional.filter(|&item| holders(item).any(|word| word != 0))) {
             let end = options.len() + LANE_WIDTH;
             source.push_options(holders(item), options);
-            if options.len() > end || end > MOST_LANES * LANE_WIDTH {
+            if options.len() > end {
                 return None;
             }
             options.resize(end, ABSENT);
