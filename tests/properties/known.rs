@@ -141,3 +141,13 @@ fn large_boards_with_plain_optima_are_solved() {
         assert_eq!(answer.optimum(), Some(expected), "{statements}");
     }
 }
+
+#[test]
+fn one_piece_among_many_on_a_long_strip_is_swept() {
+    // The stone's cell parts the strip in two, and each side has its own kings.
+    let length = 2000;
+    let strips: Vec<BigUint> = (0..length).map(strip_of_kings).collect();
+    let expected = strips.iter().zip(strips.iter().rev()).map(|(left, right)| left * right).sum();
+    let rules = "place any kings; place 1 stone; ignore attacks between types";
+    assert_large(&format!("board 1 x {length}; {rules}"), &expected);
+}

@@ -45,7 +45,7 @@ struct Remainder {
     subproblem: Subproblem<'static>,
     /// The number in the whole subproblem of each option.
     options: Vec<OptionId>,
-    program: Program,
+    order: Vec<OptionId>,
     widths: Vec<f32>,
     budget: Work,
     /// The root's part of the job.
@@ -88,11 +88,11 @@ impl Sweeper<'_> {
         let Some(rest) = self.remainder(root, sink, budget) else {
             return Ok(Swept::Done(Vec::new()));
         };
-        let (words, memory) = (rest.program.words, self.job.settings.memory.max(LEAST_MEMORY));
+        let memory = self.job.settings.memory.max(LEAST_MEMORY);
         let taken_cost = rest.subproblem.offset - sink.subproblem.offset;
         let cost_of = |value: &[u64]| Cost::from(NO_COST) - Cost::from(value[0]) + taken_cost;
         if sink.want != Want::Count {
-            let mut table = Table::new(Witness::default(), words, memory);
+            let mut table = Table::new(Witness::default(), memory);
             return rest.sweep(&mut table, sink, |table, sink| {
                 let total = table.total();
                 if total[0] == 0 {
@@ -103,7 +103,7 @@ impl Sweeper<'_> {
             });
         }
         if rest.subproblem.costs.is_empty() {
-            return rest.sweep(&mut Table::new(Ways, words, memory), sink, |table, sink| {
+            return rest.sweep(&mut Table::new(Ways, memory), sink, |table, sink| {
                 if taken_cost <= sink.ceiling {
                     sink.add_large(number(&table.total()));
                 }
@@ -111,7 +111,7 @@ impl Sweeper<'_> {
             });
         }
         // A count's ceiling is the least cost there is, so only the cheapest can be within it.
-        rest.sweep(&mut Table::new(CheapestWays, words, memory), sink, |table, sink| {
+        rest.sweep(&mut Table::new(CheapestWays, memory), sink, |table, sink| {
             let total = table.total();
             if cost_of(&total) <= sink.ceiling {
                 sink.add_large(number(&total[1..]));
@@ -126,8 +126,8 @@ impl Sweeper<'_> {
             |(option, &width)| Some((options.binary_search(option).ok()? as OptionId, width));
         let (order, widths): (Vec<_>, _) =
             self.order.options.iter().zip(&self.order.widths).filter_map(renumber).unzip();
-        let program = Program::new(&subproblem.matrix, &order);
-        Some(Remainder { subproblem, options, program, widths, budget, share: root.share })
+
+        Some(Remainder { subproblem, options, order, widths, budget, share: root.share })
     }
 }
 
@@ -139,9 +139,9 @@ impl Remainder {
         finish: impl FnOnce(&mut Table<V>, &mut Sink) -> Vec<Root>,
     ) -> Result<Swept, Stopped> {
         let mut next_forecast = 256;
-        for step in &self.program.steps {
+        for step in Program::new(&self.subproblem.matrix, &self.order) {
             let layer = step.last;
-            if !table.advance(step, &self.subproblem, sink)? {
+            if !table.advance(&step, &self.subproblem, sink)? {
                 return Ok(Swept::Full(self.options[step.option as usize]));
             }
             if table.states() > 10_000 {

@@ -3,10 +3,14 @@
 //! A key has a bit for each later option that an earlier one may bar, and a field for each
 //! counted item that is open. Bits are reused once their option or item is past.
 
-use super::step::{Count, Field, Masks, Move, Step};
+use std::iter::Enumerate;
+use std::ops::RangeInclusive;
+use std::slice::Iter;
+
+use super::step::{Count, Field, Move, Step};
 use crate::engine::partial::Partial;
 use crate::engine::shape::Holders;
-use crate::matrix::{Bounds, Entry, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId};
 
 /// A larger amount is counted in the key, where only the values that occur take room.
 const MOST_DEGREES: u32 = 1000;
@@ -67,17 +71,20 @@ pub(super) fn rivals(matrix: &Matrix, holders: &Holders, roles: &[Role]) -> List
     rivals
 }
 
-pub(super) struct Program {
-    /// The length of a key.
-    pub words: usize,
-    pub steps: Vec<Step>,
-}
-
 /// The bits of the key that are in use.
 #[derive(Default)]
 struct Allocator(Vec<u64>);
 
 impl Allocator {
+    /// The length of a key. It only grows, and skips a length that the table has no fast path for.
+    fn words(&self) -> usize {
+        match self.0.len() {
+            0 => 1,
+            3 => 4,
+            words => words,
+        }
+    }
+
     fn allocate(&mut self, width: u32) -> Field {
         let in_word = |word: usize| (0..=64 - width).map(move |shift| Field { word, shift, width });
         let mut fields =
@@ -92,86 +99,129 @@ impl Allocator {
     }
 }
 
-impl Program {
+/// Yields the steps one by one, since all of them together can outweigh the table.
+pub(super) struct Program<'a> {
+    matrix: &'a Matrix,
+    order: Enumerate<Iter<'a, OptionId>>,
+    roles: Vec<Role>,
+    rivals: Lists<OptionId>,
+    decided: Vec<bool>,
+    /// By option: its bit, from its first rival's turn to its own.
+    bars: Vec<Option<Field>>,
+    /// By item: its holders still to decide.
+    left: Vec<u32>,
+    fields: Vec<Option<Field>>,
+    /// By 1..=1 item: its holders that have been given a bar.
+    barred: Vec<Vec<OptionId>>,
+    allocator: Allocator,
+    degrees: RangeInclusive<u32>,
+    /// The step that the last one could not absorb.
+    ahead: Option<Step>,
+}
+
+impl<'a> Program<'a> {
     /// `order` has every option of the matrix, which has enough holders for each lower bound.
-    pub fn new(matrix: &Matrix, order: &[OptionId]) -> Self {
+    pub fn new(matrix: &'a Matrix, order: &'a [OptionId]) -> Self {
         let holders = matrix.holders();
         let roles = roles(matrix, &holders);
-        let rivals = rivals(matrix, &holders, &roles);
-        let mut left: Vec<u32> = holders.iter().map(|holders| holders.len() as u32).collect();
-        let mut decided = vec![false; matrix.option_count()];
-        let mut bars: Vec<Option<Field>> = vec![None; matrix.option_count()];
-        let mut fields: Vec<Option<Field>> = vec![None; matrix.items.len()];
-        let mut allocator = Allocator::default();
-        let mut degrees = 0..=0;
-        let mut steps = Vec::with_capacity(order.len());
-        for (last, &option) in order.iter().enumerate() {
-            let (mut take, mut leave) =
-                (Move { taken: Some(option), ..Move::default() }, Move::default());
-            decided[option as usize] = true;
-            if let Some(bar) = bars[option as usize].take() {
-                take.masks(bar).forbid |= bar.mask();
-                take.masks(bar).clear |= bar.mask();
-            }
-            for &rival in rivals[option].iter().filter(|&&rival| !decided[rival as usize]) {
-                let bar = *bars[rival as usize].get_or_insert_with(|| allocator.allocate(1));
-                take.masks(bar).set |= bar.mask();
-            }
-            for repeats in matrix.options[option].chunk_by(|a, b| a.item == b.item) {
-                let (item, times) = (repeats[0].item, repeats.len() as u32);
-                let Bounds { lo, hi } = matrix.bounds(item);
-                left[item as usize] -= times;
-                let least = lo.saturating_sub(left[item as usize]);
-                let most = match roles[item as usize] {
-                    Role::Idle | Role::Clique => continue,
-                    Role::Degree => {
-                        (take.rise, degrees) = (times, least..=hi.min(degrees.end() + times));
-                        continue;
-                    }
-                    Role::Counter { most } => most,
-                };
-                let field = *fields[item as usize]
-                    .get_or_insert_with(|| allocator.allocate(most.ilog2() + 1));
-                let when = |condition: bool| if condition { field.mask() } else { 0 };
-                take.masks(field).clear |= when(left[item as usize] == 0);
-                if most > 1 {
-                    let [times, least, hi, most] = [times, least, hi, most].map(u64::from);
-                    take.counts.push(Count { field, times, least, hi, most });
-                    leave.counts.push(Count { field, times: 0, least, hi, most });
-                    continue;
-                }
-                let masks = take.masks(field);
-                masks.set |= field.mask();
-                masks.forbid |= when(hi == 1);
-                leave.masks(field).require |= when(least == 1);
-                // Barring what the field forbids anyway lets more states merge.
-                for bar in holders[item]
-                    .iter()
-                    .filter(|_| hi == 1)
-                    .filter_map(|holder| bars[holder.0 as usize])
-                {
-                    take.masks(bar).set |= bar.mask();
-                }
-            }
-            // What is past is cleared either way, and free for the next step.
-            leave.masks.resize(take.masks.len(), Masks::default());
-            for ((used, take), leave) in
-                allocator.0.iter_mut().zip(&mut take.masks).zip(&mut leave.masks)
-            {
-                (*used, take.set, leave.clear) =
-                    (*used & !take.clear, take.set & !take.clear, take.clear);
-            }
-            steps.push(Step { option, last, moves: vec![leave, take], degrees: degrees.clone() });
+        Self {
+            matrix,
+            order: order.iter().enumerate(),
+            rivals: rivals(matrix, &holders, &roles),
+            roles,
+            decided: vec![false; matrix.option_count()],
+            bars: vec![None; matrix.option_count()],
+            left: holders.iter().map(|holders| holders.len() as u32).collect(),
+            fields: vec![None; matrix.items.len()],
+            barred: vec![Vec::new(); matrix.items.len()],
+            allocator: Allocator::default(),
+            degrees: 0..=0,
+            ahead: None,
         }
-        let words = match allocator.0.len() {
-            0 => 1,
-            3 => 4,
-            words => words,
+    }
+
+    /// The step for the next option alone.
+    fn decide(&mut self) -> Option<Step> {
+        let (last, &option) = self.order.next()?;
+        let mut take = Move { taken: Some(option), ..Move::default() };
+        let mut leave = Move::default();
+        self.bar_rivals(option, &mut take);
+        for repeats in self.matrix.options[option].chunk_by(|a, b| a.item == b.item) {
+            self.count(repeats[0].item, repeats.len() as u32, &mut take, &mut leave);
+        }
+        // What is past is cleared either way, and free for the next step.
+        for (word, masks) in take.masks.iter_mut().enumerate() {
+            self.allocator.0[word] &= !masks.clear;
+            masks.set &= !masks.clear;
+            leave.word(word).clear = masks.clear;
+        }
+        let degrees = self.degrees.clone();
+        let mut step = Step { option, last, words: 0, moves: vec![leave, take], degrees };
+        step.lengthen(self.allocator.words());
+        Some(step)
+    }
+
+    fn bar_rivals(&mut self, option: OptionId, take: &mut Move) {
+        self.decided[option as usize] = true;
+        if let Some(bar) = self.bars[option as usize].take() {
+            take.word(bar.word).forbid |= bar.mask();
+            take.word(bar.word).clear |= bar.mask();
+        }
+        for &rival in self.rivals[option].iter().filter(|&&rival| !self.decided[rival as usize]) {
+            let bar = *self.bars[rival as usize].get_or_insert_with(|| {
+                let items = self.matrix.options[rival].iter().map(|entry| entry.item);
+                for item in items.filter(|&item| self.matrix.bounds(item) == Bounds::PRIMARY) {
+                    self.barred[item as usize].push(rival);
+                }
+                self.allocator.allocate(1)
+            });
+            take.word(bar.word).set |= bar.mask();
+        }
+    }
+
+    fn count(&mut self, item: ItemId, times: u32, take: &mut Move, leave: &mut Move) {
+        let (Bounds { lo, hi }, item) = (self.matrix.bounds(item), item as usize);
+        self.left[item] -= times;
+        let least = lo.saturating_sub(self.left[item]);
+        let most = match self.roles[item] {
+            Role::Idle | Role::Clique => return,
+            Role::Degree => {
+                (take.rise, self.degrees) = (times, least..=hi.min(self.degrees.end() + times));
+                return;
+            }
+            Role::Counter { most } => most,
         };
-        for each in steps.iter_mut().flat_map(|step| &mut step.moves) {
-            each.masks.resize(words, Masks::default());
+        let field =
+            *self.fields[item].get_or_insert_with(|| self.allocator.allocate(most.ilog2() + 1));
+        let when = |condition: bool| if condition { field.mask() } else { 0 };
+        take.word(field.word).clear |= when(self.left[item] == 0);
+        if most > 1 {
+            let [times, least, hi, most] = [times, least, hi, most].map(u64::from);
+            take.counts.push(Count { field, times, least, hi, most });
+            leave.counts.push(Count { field, times: 0, least, hi, most });
+            return;
         }
-        steps.dedup_by(|next, step| step.absorb(next));
-        Self { words, steps }
+        take.word(field.word).set |= field.mask();
+        take.word(field.word).forbid |= when(hi == 1);
+        leave.word(field.word).require |= when(least == 1);
+        // Barring what the field forbids anyway lets more states merge.
+        self.barred[item].retain(|&holder| self.bars[holder as usize].is_some());
+        for bar in self.barred[item].iter().filter_map(|&holder| self.bars[holder as usize]) {
+            take.word(bar.word).set |= bar.mask();
+        }
+    }
+}
+
+impl Iterator for Program<'_> {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        let mut step = self.ahead.take().or_else(|| self.decide())?;
+        loop {
+            self.ahead = self.decide();
+            if !self.ahead.as_ref().is_some_and(|next| step.absorb(next)) {
+                return Some(step);
+            }
+        }
     }
 }

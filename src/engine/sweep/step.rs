@@ -79,9 +79,9 @@ pub(super) struct Move {
 }
 
 impl Move {
-    pub fn masks(&mut self, field: Field) -> &mut Masks {
-        self.masks.resize(self.masks.len().max(field.word + 1), Masks::default());
-        &mut self.masks[field.word]
+    pub fn word(&mut self, word: usize) -> &mut Masks {
+        self.masks.resize(self.masks.len().max(word + 1), Masks::default());
+        &mut self.masks[word]
     }
 
     #[inline(always)]
@@ -123,14 +123,22 @@ pub(super) struct Step {
     pub option: OptionId,
     /// The place in the order of the last one.
     pub last: usize,
+    /// The length of its keys.
+    pub words: usize,
     pub moves: Vec<Move>,
     /// The degrees that can still lead to a solution after the step.
     pub degrees: RangeInclusive<u32>,
 }
 
 impl Step {
+    pub fn lengthen(&mut self, words: usize) {
+        self.words = words;
+        self.moves.iter_mut().for_each(|each| each.masks.resize(words, Masks::default()));
+    }
+
     /// Takes in the next step, if no path through both takes two options.
     pub fn absorb(&mut self, next: &Self) -> bool {
+        self.lengthen(next.words);
         let pairs =
             || self.moves.iter().flat_map(|own| next.moves.iter().map(move |then| (own, then)));
         let is_apart = |(own, then): (&Move, &Move)| {

@@ -38,15 +38,15 @@ enum Failure {
 }
 
 impl<V: Values> Table<V> {
-    pub fn new(values: V, words: usize, memory: usize) -> Self {
-        let layer = Layer { keys: vec![0; words], values: values.start() };
+    pub fn new(values: V, memory: usize) -> Self {
+        let layer = Layer { keys: vec![0], values: values.start() };
         let width = layer.values.len();
         Self {
             values,
             layer,
             next: Layer::default(),
             index: Vec::new(),
-            words,
+            words: 1,
             width,
             degrees: 0..=0,
             memory,
@@ -73,6 +73,10 @@ impl<V: Values> Table<V> {
         subproblem: &Subproblem,
         sink: &mut Sink,
     ) -> Result<bool, Stopped> {
+        if step.words > self.words {
+            lengthen(&mut self.layer.keys, self.words, step.words, &mut self.next.keys);
+            self.words = step.words;
+        }
         loop {
             let result = match (self.words, self.width) {
                 (1, 1) => self.fill::<1, 1>(step, subproblem, sink),
@@ -95,11 +99,7 @@ impl<V: Values> Table<V> {
     }
 
     fn widen(&mut self) {
-        self.next.values.clear();
-        self.next.values.extend(
-            self.layer.values.chunks(self.width).flat_map(|value| value.iter().chain(&[0])),
-        );
-        std::mem::swap(&mut self.layer.values, &mut self.next.values);
+        lengthen(&mut self.layer.values, self.width, self.width + 1, &mut self.next.values);
         self.width += 1;
     }
 
@@ -224,6 +224,16 @@ impl<V: Values> Table<V> {
         self.next.values.truncate(count * next_stride);
         Ok(())
     }
+}
+
+/// Pads each record of `from` words with zeros to `to` words, building them in `spare`.
+fn lengthen(records: &mut Vec<u64>, from: usize, to: usize, spare: &mut Vec<u64>) {
+    spare.clear();
+    for record in records.chunks(from) {
+        spare.extend(record);
+        spare.resize(spare.len() + to - from, 0);
+    }
+    std::mem::swap(records, spare);
 }
 
 /// The first slot to try for a key.
