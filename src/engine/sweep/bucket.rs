@@ -10,6 +10,9 @@ use crate::stop::Stop;
 
 /// The most states that try one move together.
 const CHUNK: usize = 256;
+/// Where a bucket has outgrown the cache, each move waits for memory.
+const CACHE_BYTES: usize = 2 << 20;
+const MISS: usize = 20;
 
 /// Keys of one word that agree in a run of their bits. The other bits index a dense table.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +41,7 @@ pub(super) struct Terms<'a> {
     pub dense: Option<Dense>,
     pub most_states: usize,
     pub most_bytes: usize,
+    pub most_work: Work,
     pub stop: &'a Stop,
 }
 
@@ -114,7 +118,10 @@ impl Bucket {
                 let paths = pick::<WORDS>(chunk, &layer.shape, each, kept, &mut paths);
                 let (most, used) = (count + paths.len(), count * next_record);
                 let bytes = 16 * most * next_record + if DENSE { 0 } else { 32 * most };
-                if count > terms.most_states || bytes > terms.most_bytes {
+                if count > terms.most_states
+                    || bytes > terms.most_bytes
+                    || self.work > terms.most_work
+                {
                     return Err(Failure::Large);
                 } else if next.records.len() < most * next_record {
                     next.records.resize(most * next_record, 0);
@@ -138,7 +145,8 @@ impl Bucket {
                 fits &= flow.merge(terms.kind, next.records.get_mut(to..).unwrap_or_default());
                 let per_move = if DENSE { 3 } else { 5 }
                     + if WORDS == 0 { 6 * words } else { 2 * words }
-                    + length;
+                    + length
+                    + if bytes > CACHE_BYTES { MISS + 4 * next_record } else { 0 };
                 self.work += (30 + chunk.len() / record * words + paths.len() * per_move) as Work;
             }
             if self.work >= self.next_poll {

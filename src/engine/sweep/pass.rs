@@ -29,8 +29,6 @@ pub(super) const LEAST_MEMORY: usize = 16 << 10;
 /// Two layers of this size and their index fit the second cache.
 const BUCKET_BYTES: usize = 96 << 10;
 const LONGEST_PHASE: usize = 16;
-/// About the work of the fewest buckets that a turn takes through a phase.
-const LONGEST_BATCH: f64 = 30e6;
 const MOST_DOUBT: f64 = 100.0;
 /// Raise this whenever a saved table comes to be read in another way.
 const FORMAT: u32 = 1;
@@ -67,7 +65,7 @@ struct Table {
     rate: f64,
     /// The most steps of the next phase.
     stride: usize,
-    /// A guess at the work of the next phase.
+    /// A guess at the least work of a turn in the next phase.
     next: f64,
     /// Two earlier layers, each with the logarithm of its states. The first is well behind.
     marks: [(usize, f64); 2],
@@ -195,6 +193,7 @@ impl Pass {
                 dense: None,
                 most_states: 0,
                 most_bytes,
+                most_work: 0,
                 stop: &settings.stop,
             };
             let phase = self.phase.as_mut().expect("it was just made");
@@ -228,7 +227,7 @@ impl Pass {
         table.decided += phase.options;
         table.spent += phase.work;
         table.rate = phase.work as f64 / (phase.options * (before + after + 400) / 2) as f64;
-        table.next = phase.work as f64 * (after as f64 / before as f64).max(1.0);
+        table.next = phase.least_work as f64 * (after as f64 / before as f64).max(1.0);
         if 2 * table.decided >= 3 * table.marks[1].0 {
             table.marks = [table.marks[1], (table.decided, (after.max(1) as f64).log2())];
         }
@@ -254,7 +253,7 @@ impl Pass {
         let excess = 2.0 * largest * bytes as f64 / states as f64 / room.max(LEAST_MEMORY) as f64;
         let left = rate * all * excess.max(1.0);
         let doubt = 2.0 * (1.0 + left / spent as f64).powf(0.3);
-        Forecast { next: next.min(LONGEST_BATCH), ..Forecast::new(left, doubt.min(MOST_DOUBT)) }
+        Forecast { next, ..Forecast::new(left, doubt.min(MOST_DOUBT)) }
     }
 
     /// The same steps give the same table, whatever matrix and order they come from.

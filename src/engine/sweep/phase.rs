@@ -23,10 +23,12 @@ const MOST_BUCKET_BITS: u32 = 10;
 const MOST_SPREAD: usize = 128;
 /// A dense index has at most so many bits, and so many slots for each state of a bucket.
 const MOST_DENSE: (u32, usize) = (20, 256);
-/// Fewer buckets at once would leave threads idle.
-const LEAST_BATCH: usize = 32;
-/// A bucket that grows more than this ends its phase, unless that has just one step.
+/// Fewer buckets at once would leave a second thread idle.
+const LEAST_BATCH: usize = 2;
+/// A bucket ends its phase if it grows more than this, or takes so many times the turn's budget,
+/// unless the phase has just one step.
 const MOST_GROWTH: usize = 32;
+const MOST_OVERRUN: Work = 4;
 
 /// What shapes a phase.
 pub(super) struct Limits {
@@ -40,6 +42,8 @@ pub(super) struct Phase {
     /// How many options the steps decide.
     pub options: usize,
     pub work: Work,
+    /// What its first buckets took, which are the largest and go through in one turn.
+    pub least_work: Work,
     /// The buckets that have been through it.
     pub done: Vec<Layer>,
     shape: Shape,
@@ -49,6 +53,17 @@ pub(super) struct Phase {
     /// The new buckets that are left, each with its number of states; the largest last.
     waiting: Vec<(u32, usize)>,
     bucket_states: usize,
+    /// The states that have been through it, and their work.
+    measured: (usize, Work),
+}
+
+/// One bucket's way through a phase.
+struct Job {
+    bucket: u32,
+    states: usize,
+    result: Result<Layer, Failure>,
+    work: Work,
+    steps: u64,
 }
 
 /// How the states are sorted into buckets.
@@ -158,6 +173,7 @@ impl Phase {
         let (routes, waiting) = route(table, &sorting, states, threads);
         Self {
             work: (2000 * options + 5 * states) as Work,
+            least_work: 0,
             steps,
             options,
             done: Vec::new(),
@@ -166,6 +182,7 @@ impl Phase {
             routes,
             waiting,
             bucket_states: limits.bucket_bytes / 16,
+            measured: (0, 0),
         }
     }
 
@@ -188,52 +205,71 @@ impl Phase {
         threads: &Threads,
         sink: &mut Sink,
     ) -> Result<(), Failure> {
-        let per_state = self.steps.len() * (20 + 2 * self.shape.record());
-        let mut affordable = sink.budget.saturating_sub(sink.work) / per_state as Work;
+        let mut batch = self.next_batch(sink.budget.saturating_sub(sink.work));
+        let bytes = AtomicUsize::new(0);
+        let spare = || spare.lock().expect("no thread panics while it has the lock");
+        let overrun = sink.budget.saturating_mul(MOST_OVERRUN);
+        threads.each(&mut batch, |job| {
+            if bytes.load(Ordering::Relaxed) > terms.most_bytes {
+                return;
+            }
+            let mut bucket = spare().pop().unwrap_or_default();
+            self.gather(table, job.bucket, &mut bucket.layer);
+            let (most_states, most_work) = match self.steps.len() {
+                1 => (1 << 30, Work::MAX),
+                _ => (MOST_GROWTH * self.bucket_states.max(job.states), overrun),
+            };
+            let terms = Terms { dense: self.dense, most_states, most_work, ..terms };
+            job.result = bucket.advance(&self.steps, terms).map(|()| bucket.layer.trimmed());
+            (job.work, job.steps) = (bucket.work, bucket.steps);
+            if let Ok(layer) = &job.result {
+                job.work += 2 * layer.records.len() as Work;
+                bytes.fetch_add(layer.bytes(), Ordering::Relaxed);
+                spare().push(bucket);
+            }
+        });
+        let states: usize = batch.iter().map(|job| job.states).sum();
+        let work: Work = batch.iter().map(|job| job.work).sum();
+        // Which buckets ran before memory was full is a matter of timing, so their work is guessed.
+        let is_full = bytes.into_inner() > terms.most_bytes;
+        sink.work += if is_full { states as Work * self.steady_work() } else { work };
+        let failures = batch.iter().filter_map(|job| job.result.as_ref().err().copied());
+        if let Some(failure) = failures.max().or(is_full.then_some(Failure::Large)) {
+            return Err(failure);
+        }
+        if self.measured.0 == 0 {
+            self.least_work =
+                self.work + batch.iter().take(LEAST_BATCH).map(|job| job.work).sum::<Work>();
+        }
+        self.work += work;
+        self.measured = (self.measured.0 + states, self.measured.1 + work);
+        self.waiting.truncate(self.waiting.len() - batch.len());
+        sink.steps += batch.iter().map(|job| job.steps).sum::<u64>();
+        let layers = batch.into_iter().flat_map(|job| job.result);
+        self.done.extend(layers.filter(|layer| !layer.records.is_empty()));
+        Ok(())
+    }
+
+    /// About the work for each state, if the table does not grow.
+    fn steady_work(&self) -> Work {
+        (self.steps.len() * (20 + 2 * self.shape.record())) as Work
+    }
+
+    /// The next buckets, for about `budget`. Until some are through, it expects the worst.
+    fn next_batch(&self, budget: Work) -> Vec<Job> {
+        let mut affordable = match self.measured {
+            (0, _) => budget / self.steady_work() / MOST_GROWTH as Work,
+            (states, work) => budget / (work / states as Work + 1),
+        };
         let mut batch = Vec::new();
         for &(bucket, states) in self.waiting.iter().rev() {
             if affordable == 0 && batch.len() >= LEAST_BATCH {
                 break;
             }
             affordable = affordable.saturating_sub(states as Work);
-            batch.push((bucket, states, Err(Failure::Large)));
+            batch.push(Job { bucket, states, result: Err(Failure::Large), work: 0, steps: 0 });
         }
-        let bytes = AtomicUsize::new(0);
-        let spare = || spare.lock().expect("no thread panics while it has the lock");
-        threads.each(&mut batch, |(number, states, result)| {
-            if bytes.load(Ordering::Relaxed) > terms.most_bytes {
-                return;
-            }
-            let mut bucket = spare().pop().unwrap_or_default();
-            self.gather(table, *number, &mut bucket.layer);
-            let most_states = match self.steps.len() {
-                1 => 1 << 30,
-                _ => MOST_GROWTH * self.bucket_states.max(*states),
-            };
-            let terms = Terms { dense: self.dense, most_states, ..terms };
-            *result = bucket.advance(&self.steps, terms).map(|()| {
-                let (layer, work, steps) = (bucket.layer.trimmed(), bucket.work, bucket.steps);
-                bytes.fetch_add(layer.bytes(), Ordering::Relaxed);
-                spare().push(bucket);
-                (layer, work, steps)
-            });
-        });
-        // Which buckets ran before a failure is a matter of timing, so only their number counts.
-        let failures = batch.iter().filter_map(|(_, _, result)| result.as_ref().err().copied());
-        let is_full = bytes.into_inner() > terms.most_bytes;
-        if let Some(failure) = failures.max().or(is_full.then_some(Failure::Large)) {
-            sink.work +=
-                batch.iter().map(|(_, states, _)| (states * per_state) as Work).sum::<Work>();
-            return Err(failure);
-        }
-        self.waiting.truncate(self.waiting.len() - batch.len());
-        for (layer, work, steps) in batch.into_iter().flat_map(|(_, _, result)| result) {
-            let work = work + 2 * layer.records.len() as Work;
-            (self.work, sink.work, sink.steps) =
-                (self.work + work, sink.work + work, sink.steps + steps);
-            self.done.extend((!layer.records.is_empty()).then_some(layer));
-        }
-        Ok(())
+        batch
     }
 
     fn gather(&self, table: &[Layer], bucket: u32, into: &mut Layer) {
