@@ -4,6 +4,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
+use itertools::Either;
 use num_integer::gcd;
 
 use super::Result;
@@ -52,6 +53,12 @@ impl Side {
     /// How often the offset can be repeated before an edge, if it ever meets one.
     fn room(self, offset: i64) -> Option<i64> {
         (!self.wraps && offset != 0).then(|| (self.length - 1) / offset.abs())
+    }
+
+    /// How often the offset can be added to a position without leaving the side.
+    fn steps_from(self, position: i64, offset: i64) -> u32 {
+        let room = if offset > 0 { self.length - 1 - position } else { position };
+        room.checked_div(offset.abs()).map_or(u32::MAX, |steps| steps as u32)
     }
 
     fn period(self, offset: i64) -> i64 {
@@ -148,9 +155,14 @@ impl<'a> Grid<'a> {
     pub fn ray(&self, start: CellId, step: Step) -> impl Iterator<Item = CellId> {
         let cols = self.horizontal.length as u32;
         let point = (i64::from(start / cols), i64::from(start % cols));
-        successors(self.next(point, step), move |&at| self.next(at, step))
-            .map(|at| self.cell(at))
-            .take_while(move |&cell| cell != start)
+        if self.has_walls || self.vertical.wraps || self.horizontal.wraps {
+            let points = successors(self.next(point, step), move |&at| self.next(at, step));
+            return Either::Left(points.map(|at| self.cell(at)).take_while(move |&it| it != start));
+        }
+        let (down, right) = (self.vertical, self.horizontal);
+        let length = down.steps_from(point.0, step.down).min(right.steps_from(point.1, step.right));
+        let stride = self.cell((step.down, step.right));
+        Either::Right((1..length + 1).map(move |it| start.wrapping_add(stride.wrapping_mul(it))))
     }
 
     /// Visits each orbit of the step, cut at walls, and says whether it closes into a cycle.

@@ -9,7 +9,7 @@ use super::{Context, Result};
 use crate::matrix::{Entry, ItemId, Lists, OptionId};
 
 /// The entries of so many options fit in a processor's cache.
-const BLOCK_OPTIONS: usize = 1 << 13;
+const BLOCK_OPTIONS: usize = 1 << 14;
 /// Each block visits every item, which must find about this many holders there to be worth it.
 const HOLDERS_PER_VISIT: usize = 4;
 
@@ -75,28 +75,33 @@ fn transposed(context: &Context, draft: &Draft) -> Result<Lists<Entry>> {
     let most_blocks = draft.holders.values().len() / (HOLDERS_PER_VISIT * draft.items.len()).max(1);
     let length = BLOCK_OPTIONS.max(draft.options.div_ceil(most_blocks.max(1)));
     let mut rests: Vec<&[Holder]> = draft.holders.iter().collect();
-    let mut entries = Lists::default();
+    let (mut entries, mut insides) = (Lists::default(), Vec::new());
     for start in (0..draft.options).step_by(length) {
-        let end = draft.options.min(start + length);
-        // A stop cuts the grouping short, and the poll after it discards the result.
-        let running =
-            |(item, _): &(ItemId, _)| !item.is_multiple_of(256) || !context.budget.stop.is_due();
-        let is_inside = |holder: &&Holder| (holder.option as usize) < end;
-        let block = Lists::grouped(end - start, || {
-            (0..).zip(&rests).take_while(running).flat_map(|(item, rest)| {
+        let end = draft.options.min(start + length) as OptionId;
+        insides.clear();
+        for (item, rest) in (0..).zip(&mut rests) {
+            let count = match rest.last() {
+                Some(last) if last.option >= end => {
+                    rest.iter().take_while(|holder| holder.option < end).count()
+                }
+                _ => rest.len(),
+            };
+            insides.extend(rest.split_off(..count).filter(|_| count > 0).map(|it| (item, it)));
+        }
+        let block = Lists::grouped(end as usize - start, || {
+            // A stop cuts the grouping short, and the poll after it discards the result.
+            let running = insides.chunks(256).filter(|_| !context.budget.stop.is_due());
+            running.flatten().flat_map(|&(item, holders)| {
                 let entry = move |it: &Holder| {
                     (it.option - start as OptionId, Entry { item, tint: it.tint })
                 };
-                rest.iter().take_while(is_inside).map(entry)
+                holders.iter().map(entry)
             })
         });
         context.budget.poll()?;
         if block.len() == draft.options {
             return Ok(block);
         }
-        rests
-            .iter_mut()
-            .for_each(|rest| *rest = &rest[rest.iter().take_while(is_inside).count()..]);
         entries.append(&block);
     }
     Ok(entries)

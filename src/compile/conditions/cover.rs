@@ -12,7 +12,7 @@ use crate::compile::moves::Moves;
 use crate::compile::origin::Origin;
 use crate::compile::{Context, Result};
 use crate::matrix::{Bounds, Lists, OptionId};
-use crate::problem::CellId;
+use crate::problem::{CellId, KindId};
 
 const CAUSE: &str = "`cover`";
 const ENTRIES_PER_LAME_LEAP: u64 = 10;
@@ -80,47 +80,63 @@ impl Cover {
         if context.problem.cover.is_clear() {
             return Ok(());
         }
-        let mut pairs = self.plain_pairs(context)?;
+        let (cover, mut pairs) = (&context.problem.cover, Vec::new());
+        // Rays are walked from the end that has fewer cells.
+        let is_sparse = |kind: &KindId| {
+            context.problem.kinds[*kind as usize].usable.count_ones(..) < cover.count_ones(..)
+        };
+        let kinds = 0..context.problem.kinds.len() as KindId;
+        let (sparse, dense): (Vec<_>, Vec<_>) = kinds.partition(is_sparse);
+        for kind in sparse {
+            for from in context.problem.kinds[kind as usize].usable.ones().map(|it| it as CellId) {
+                self.walk(context, kind, from, false, |target| {
+                    let options = context.options.of_kind_on(kind, from);
+                    if cover.contains(target as usize) {
+                        pairs.extend(options.map(|option| (target, option)));
+                    }
+                })?;
+            }
+        }
         self.add_conditional_pairs(logic, &mut pairs)?;
         // A stop cuts the grouping short, and the poll after it discards the result.
         let running = |_: &&[_]| !context.budget.stop.is_due();
-        let coverers = Lists::grouped(context.grid.cell_count(), || {
+        let known = Lists::grouped(context.grid.cell_count(), || {
             pairs.chunks(1 << 16).take_while(running).flatten().copied()
         });
         context.budget.poll()?;
         drop(pairs);
-        let some = Bounds { lo: 1, hi: Bounds::UNLIMITED };
-        for target in context.problem.cover.ones().map(|cell| cell as CellId) {
-            logic.limit(Origin::Cover(target), some, coverers[target].iter().copied())?;
+        let (some, mut coverers) = (Bounds { lo: 1, hi: Bounds::UNLIMITED }, Vec::new());
+        for target in cover.ones().map(|cell| cell as CellId) {
+            coverers.extend_from_slice(&known[target]);
+            for &kind in &dense {
+                self.walk(context, kind, target, true, |from| match context.options.are_cells() {
+                    true => coverers.push(from),
+                    false => coverers.extend(context.options.of_kind_on(kind, from)),
+                })?;
+            }
+            logic.limit(Origin::Cover(target), some, coverers.drain(..))?;
         }
         Ok(())
     }
 
-    /// Each cell to cover with each option that occupies it or is sure to attack it, perhaps more
-    /// than once.
-    fn plain_pairs(&self, context: &Context) -> Result<Vec<(CellId, OptionId)>> {
-        let (grid, cover) = (&context.grid, &context.problem.cover);
-        let mut pairs = Vec::new();
-        for (kind, details) in (0..).zip(&context.problem.kinds) {
-            // Rays are walked from the end that has fewer cells.
-            let forwards = details.usable.count_ones(..) < cover.count_ones(..);
-            let starts = if forwards { &details.usable } else { cover };
-            for start in starts.ones().map(|cell| cell as CellId) {
-                let mut add = |end| {
-                    let (from, target) = if forwards { (start, end) } else { (end, start) };
-                    if cover.contains(target as usize) {
-                        pairs.extend(context.options.of_kind_on(kind, from).map(|it| (target, it)));
-                    }
-                };
-                add(start);
-                for (step, range) in self.plain[details.piece].rays(grid) {
-                    context.budget.spend(range)?;
-                    let step = if forwards { step } else { grid.reverse(step) };
-                    grid.ray(start, step).take(range).for_each(&mut add);
-                }
-            }
+    /// Visits `start` and the cells that the kind is sure to attack from there, perhaps more than
+    /// once; or, `backwards`, those from which it attacks `start`.
+    fn walk(
+        &self,
+        context: &Context,
+        kind: KindId,
+        start: CellId,
+        backwards: bool,
+        mut visit: impl FnMut(CellId),
+    ) -> Result<()> {
+        let grid = &context.grid;
+        visit(start);
+        for (step, range) in self.plain[context.problem.kinds[kind as usize].piece].rays(grid) {
+            context.budget.spend(range)?;
+            let step = if backwards { grid.reverse(step) } else { step };
+            grid.ray(start, step).take(range).for_each(&mut visit);
         }
-        Ok(pairs)
+        Ok(())
     }
 
     fn add_conditional_pairs(
