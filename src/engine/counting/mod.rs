@@ -59,7 +59,7 @@ struct Technique {
 }
 
 pub(crate) fn few<'m>(task: &Task<'m>) -> Proposal<'m> {
-    few::may_apply(&task.subproblem).then(|| Counter::propose(task, &few::TECHNIQUE))?
+    Counter::propose(task, &few::TECHNIQUE).filter(|_| few::may_apply(&task.subproblem))
 }
 
 pub(crate) fn twins<'m>(task: &Task<'m>) -> Proposal<'m> {

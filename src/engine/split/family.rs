@@ -98,19 +98,29 @@ impl Collector {
         if self.group.len() == 1 {
             return Ok(listed);
         }
+        // A solution is known by a sum of random keys, which needs no sorting. Two with one sum
+        // would leave the list short, which the caller sees from its count.
+        let mut rng = fastrand::Rng::with_seed(0);
+        let keys: Vec<u128> = self.group[0].iter().map(|_| rng.u128(..)).collect();
         let (mut all, mut seen) = (Lists::default(), FxHashSet::default());
-        let mut images = vec![Vec::new(); self.group.len()];
+        let (mut images, mut options) = (Vec::new(), Vec::new());
         for solution in listed.iter() {
-            for (image, map) in images.iter_mut().zip(&self.group) {
-                image.clear();
-                image.extend(solution.iter().map(|&option| map[option as usize]));
-                image.sort_unstable();
+            let key = |map: &Permutation| {
+                let keys = solution.iter().map(|&option| keys[map[option as usize] as usize]);
+                keys.fold(0, u128::wrapping_add)
+            };
+            images.clear();
+            images.extend(self.group.iter().map(|map| (key(map), map)));
+            images.sort_unstable_by_key(|image| image.0);
+            images.dedup_by_key(|image| image.0);
+            for (_, map) in
+                images.iter().take(if seen.insert(images[0].0) { usize::MAX } else { 0 })
+            {
+                options.extend(solution.iter().map(|&option| map[option as usize]));
+                options.sort_unstable();
+                all.push(options.drain(..));
             }
-            images.sort_unstable();
-            if seen.insert(images[0].clone()) {
-                images.chunk_by(|a, b| a == b).for_each(|alike| all.push(alike[0].iter().copied()));
-            }
-            pace.advance(images.len())?;
+            pace.advance(self.group.len())?;
         }
         Ok(all)
     }

@@ -7,6 +7,7 @@
 
 mod lists;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -206,18 +207,25 @@ impl Side {
 
     /// The solutions in a set, with only those of their items that are kept.
     fn cut(&self, set: &[u64], is_kept: &[bool]) -> Cut {
-        let solutions = ones(set.iter().copied()).map(|index| &self.solutions[index as u32]);
-        let solutions: Vec<&[Item]> = solutions.collect();
-        let (mut items, mut end) = (vec![0; solutions.iter().map(|held| held.len()).sum()], 0);
-        let span = |held: &[Item]| {
+        let solutions = ones(set.iter().copied()).map(|index| self.solutions.span(index as u32));
+        let solutions: Vec<Range<usize>> = solutions.collect();
+        // Copying first lets the reads from far apart overlap.
+        let mut items = Vec::with_capacity(solutions.iter().map(Range::len).sum());
+        for span in &solutions {
+            items.extend_from_slice(&self.solutions.values()[span.clone()]);
+        }
+        let (mut spans, mut read, mut end) = (Vec::with_capacity(solutions.len()), 0, 0);
+        for span in solutions {
             let start = end;
-            for &item in held {
+            for at in read..read + span.len() {
+                let item = items[at];
                 items[end] = item;
                 end += usize::from(is_kept[item as usize]);
             }
-            ((end - start) as u32, start as u32)
-        };
-        Cut { spans: solutions.into_iter().map(span).collect(), items }
+            read += span.len();
+            spans.push(((end - start) as u32, start as u32));
+        }
+        Cut { spans, items }
     }
 }
 
