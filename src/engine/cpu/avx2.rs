@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::shuffles::{PACKINGS, RAMP};
+use super::shuffles::PACKINGS;
 use super::{DE_BRUIJN, Simd, Table};
 
 /// Proof that the processor has the features that `run` names.
@@ -55,11 +55,6 @@ impl Simd for Avx2 {
     fn load(self, from: &[u16]) -> __m256i {
         // SAFETY: `self` proves the features, and the slice is a whole vector long.
         unsafe { _mm256_loadu_si256(from[..Self::WIDTH].as_ptr().cast()) }
-    }
-
-    #[inline(always)]
-    fn first(self, vector: __m256i, count: usize) -> __m256i {
-        self.and(vector, self.load(&RAMP.as_flattened()[Self::WIDTH.saturating_sub(count)..]))
     }
 
     #[inline(always)]

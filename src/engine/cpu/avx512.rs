@@ -51,14 +51,6 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn first(self, vector: __m512i, count: usize) -> __m512i {
-        // SAFETY: `self` proves the features.
-        unsafe {
-            _mm512_maskz_mov_epi16(_bzhi_u32(u32::MAX, count.min(Self::WIDTH) as u32), vector)
-        }
-    }
-
-    #[inline(always)]
     fn and(self, left: __m512i, right: __m512i) -> __m512i {
         // SAFETY: `self` proves the features.
         unsafe { _mm512_and_si512(left, right) }

@@ -39,8 +39,6 @@ pub(crate) trait Simd: Copy {
 
     fn zero(self) -> Self::Vector;
     fn load(self, from: &[u16]) -> Self::Vector;
-    /// Clears all but the first `count` elements.
-    fn first(self, vector: Self::Vector, count: usize) -> Self::Vector;
     fn and(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
     fn or(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
     /// Each element's number of bits less `least`, or 0 if it has no more.

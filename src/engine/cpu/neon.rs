@@ -3,7 +3,7 @@
 
 use std::arch::aarch64::*;
 
-use super::shuffles::{PACKINGS, RAMP};
+use super::shuffles::PACKINGS;
 use super::{DE_BRUIJN, Simd, Table};
 
 /// This file is compiled only for targets that always have NEON.
@@ -28,11 +28,6 @@ impl Simd for Neon {
     fn load(self, from: &[u16]) -> uint16x8_t {
         // SAFETY: the target has NEON, and the slice is a whole vector long.
         unsafe { vld1q_u16(from[..Self::WIDTH].as_ptr()) }
-    }
-
-    #[inline(always)]
-    fn first(self, vector: uint16x8_t, count: usize) -> uint16x8_t {
-        self.and(vector, self.load(&RAMP.as_flattened()[16usize.saturating_sub(count)..]))
     }
 
     #[inline(always)]

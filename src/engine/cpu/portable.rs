@@ -27,11 +27,6 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn first(self, vector: Self::Vector, count: usize) -> Self::Vector {
-        from_fn(|index| if index < count { vector[index] } else { 0 })
-    }
-
-    #[inline(always)]
     fn and(self, left: Self::Vector, right: Self::Vector) -> Self::Vector {
         from_fn(|index| left[index] & right[index])
     }

@@ -16,6 +16,3 @@ pub(super) static PACKINGS: [[u8; 16]; 256] = {
     }
     packings
 };
-
-/// A window into this keeps the first elements of a vector.
-pub(super) static RAMP: [[u16; 16]; 2] = [[u16::MAX; 16], [0; 16]];

@@ -57,7 +57,7 @@ const METHODS: &[Entry] = &[
     Entry { name: "brief", role: Role::Direct, strategies: SEARCHES, propose: searcher::brief },
     Entry { name: "search", role: Role::Pruning, strategies: SEARCHES, propose: searcher::plain },
     Entry { name: "bounded", role: Role::Pruning, strategies: SEARCHES, propose: searcher::bounded },
-    Entry { name: "exhaustive", role: Role::Pruning, strategies: SEARCHES, propose: searcher::exhaustive },
+    Entry { name: "exhaustive", role: Role::Direct, strategies: SEARCHES, propose: searcher::exhaustive },
     Entry { name: "sweep", role: Role::Direct, strategies: &[Auto, Sweep], propose: sweep::propose },
     Entry { name: "clauses", role: Role::Pruning, strategies: &[Auto, Clauses], propose: clauses::propose },
     Entry { name: "linear", role: Role::Whole, strategies: &[Auto], propose: linear::propose },

@@ -27,7 +27,7 @@ pub(crate) fn estimate<S: Space + ?Sized>(
     let (mut total, mut probes) = (Estimate::default(), 0.0);
     while sink.work < most
         && probes < 2000.0
-        && (probes < 30.0 || sink.work as f64 * 50.0 < total.work / probes)
+        && (probes < 10.0 || sink.work as f64 * 50.0 < total.work / probes)
     {
         probes += 1.0;
         let Some(root) = rng.choice(roots) else { break };

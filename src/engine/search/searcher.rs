@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use self_cell::self_cell;
 
 use super::bits::Bits;
@@ -25,13 +26,17 @@ use crate::matrix::Lists;
 use crate::stop::Stopped;
 
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
+/// Where steps cost more than this on average, the kernel takes too few of them to matter.
+const MOST_KERNEL_STEP_WORK: f64 = 5.0;
+/// About a year.
+const MOST_EXHAUSTIVE: f64 = 3e16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Style {
     Plain,
     /// Pruned by Lagrangian bounds.
     Bounded,
-    /// Looks for a few solutions as if it counted them all, for the sake of the kernel.
+    /// Looks for a few solutions, or the cheapest, as if it listed them all, for the sake of the kernel.
     Exhaustive,
     /// Gives up after the brief try.
     Brief,
@@ -69,8 +74,7 @@ pub(crate) fn bounded<'m>(task: &Task<'m>) -> Proposal<'m> {
 }
 
 pub(crate) fn exhaustive<'m>(task: &Task<'m>) -> Proposal<'m> {
-    let applies = matches!(task.want, Want::First(_)) && task.subproblem.costs.is_empty();
-    (applies && Store::usual(task).bits)
+    (task.want.is_selective() && Store::usual(task).bits)
         .then(|| Searcher::propose(task, Style::Exhaustive, Stage::Probing))?
 }
 
@@ -102,7 +106,7 @@ impl Store {
 
     pub fn plain_space<'s>(self, subproblem: &'s Subproblem) -> AnySpace<'s> {
         if self.bits {
-            Box::new(Bits::new(subproblem, Cpu::chosen(), self.kernel))
+            Box::new(Bits::new(subproblem, Cpu::chosen(), self.kernel && !self.bounded))
         } else {
             Box::new(Links::new(&subproblem.matrix))
         }
@@ -145,7 +149,7 @@ pub(crate) fn best_store(task: &Task, work: &mut Work) -> Result<(Store, Estimat
 
 fn sample(task: &Task, store: Store, quanta: f64, work: &mut Work) -> Result<Estimate, Stopped> {
     // Without bounds, a ceiling kills nearly every probe and yet leaves a huge tree.
-    let is_pruned = store.bounded || is_covering(task.matrix());
+    let is_pruned = store.bounded || store.kernel || is_covering(task.matrix());
     let mut sink = task.sink();
     if !is_pruned {
         sink.ceiling = NO_CEILING;
@@ -177,7 +181,7 @@ impl<'m> Searcher<'m> {
         let store = Store { bounded: style == Style::Bounded, ..Store::usual(task) };
         let is_outdone = style == Style::Plain
             && !task.subproblem.costs.is_empty()
-            && !is_covering(task.matrix())
+            && !(is_covering(task.matrix()) && task.subproblem.costs.iter().all_equal())
             && bounded(task).is_some();
         let (task, dive, foreseen) = (task.clone(), dive_work(task), Estimate::default());
         Some(Box::new(Self {
@@ -220,8 +224,16 @@ impl<'m> Searcher<'m> {
             sink.want = Want::Every;
         }
         let rest = space.with_dependent_mut(|_, space| search(&mut **space, root, sink, rng))?;
-        if let (Want::First(most @ 2..), true) = (want, self.task.may_use_symmetry()) {
-            sink.found = with_images(&self.task.subproblem, &sink.found, most);
+        match want {
+            Want::First(most @ 2..) if self.task.may_use_symmetry() => {
+                sink.found = with_images(&self.task.subproblem, &sink.found, most);
+            }
+            Want::Cheapest => {
+                for options in std::mem::take(&mut sink.found).iter() {
+                    sink.offer(options, sink.subproblem.total_cost(options));
+                }
+            }
+            _ => {}
         }
         Ok(rest)
     }
@@ -254,9 +266,12 @@ impl<'m> Searcher<'m> {
         } else if self.style == Style::Plain {
             (self.store, self.foreseen) = best_store(&task, &mut sink.work)?;
         } else if Bits::has_lanes(&task.subproblem) {
-            (self.store, self.foreseen) = best_store(&task.wanting(Want::Count), &mut sink.work)?;
+            let listing = task.wanting(Want::Every);
+            self.foreseen = sample(&listing, self.store, PROBING / 4.0, &mut sink.work)?;
         }
-        if self.style == Style::Exhaustive && (!self.store.kernel || self.foreseen.work == 0.0) {
+        let Estimate { steps, work, .. } = self.foreseen;
+        let is_kernel_idle = work == 0.0 || work > MOST_KERNEL_STEP_WORK * steps;
+        if self.style == Style::Exhaustive && (is_kernel_idle || work > MOST_EXHAUSTIVE) {
             return Ok(Step::GaveUp);
         }
         self.stage = if self.may_cut() { Stage::Cutting } else { Stage::Searching };
@@ -321,7 +336,8 @@ impl<'m> Method<'m> for Searcher<'m> {
         let forecast = match self.stage {
             // Without bounds, a ceiling prunes little but a cover.
             Stage::Trying(_) | Stage::Probing if self.is_outdone => {
-                Forecast { next: self.dive, ..Forecast::new(self.task.quanta(1e6), 30.0) }
+                let next = self.dive + self.task.quanta(BRIEF_SEARCH);
+                Forecast { next, ..Forecast::new(self.task.quanta(1e6), SEARCH_DOUBT) }
             }
             Stage::Trying(_) if is_first => Forecast::unexamined(self.dive),
             Stage::Trying(_) if has_costs => {

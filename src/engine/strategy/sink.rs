@@ -29,9 +29,9 @@ pub(crate) enum Want {
 }
 
 impl Want {
-    /// Whether solutions may arrive in bulk, neither in order nor with their costs.
+    /// Whether solutions may arrive in bulk: listed in no order, or counted without their costs.
     pub fn takes_bulk(self, subproblem: &Subproblem) -> bool {
-        matches!(self, Self::Count | Self::Every) && subproblem.costs.is_empty()
+        self == Self::Every || (self == Self::Count && subproblem.costs.is_empty())
     }
 
     /// Whether most of the search is expected to fail, so that pruning is worth more than speed.

@@ -68,10 +68,6 @@ impl Kernel {
         }
     }
 
-    pub fn lane_size(&self, lane: usize) -> u64 {
-        self.full[lane].count_ones().into()
-    }
-
     pub fn steps(&self) -> u64 {
         self.steps
     }
@@ -81,15 +77,15 @@ impl Kernel {
     }
 
     /// The positions of each listed solution.
-    pub fn listed(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
-        self.listed.chunks(self.order.len()).map(|bits| {
-            bits.iter()
-                .zip(&self.order)
-                .map(|(bit, lane)| lane * LANE_WIDTH + bit.trailing_zeros() as usize)
+    pub fn listed(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = usize> + Clone> {
+        let lanes = self.order.len();
+        (0..self.solutions as usize).map(move |solution| {
+            let bits = self.listed[solution * lanes..].iter().zip(&self.order);
+            bits.map(|(bit, lane)| lane * LANE_WIDTH + bit.trailing_zeros() as usize)
         })
     }
 
-    /// Sets the lanes that are to give an option each. There must be at least two.
+    /// Sets the lanes that are to give an option each.
     #[inline(always)]
     pub fn select(&mut self, lanes: impl Iterator<Item = usize>) {
         self.order.clear();
@@ -103,8 +99,16 @@ impl Kernel {
         (self.most_steps, self.most_listed, self.steps, self.solutions) =
             (most_steps, most_listed, 0, 0);
         self.listed.clear();
-        self.prepare_levels();
-        cpu.vectorise(self)
+        // A count ends with two lanes, and a list with one.
+        match self.order[..] {
+            [] => self.solutions = 1,
+            [lane] if most_listed.is_none() => self.solutions = self.full[lane].count_ones().into(),
+            _ => {
+                self.prepare_levels();
+                return cpu.vectorise(self);
+            }
+        }
+        true
     }
 
     #[inline(always)]
@@ -135,29 +139,31 @@ impl Kernel {
         steps / f64::from(probes)
     }
 
-    /// Next comes the lane that the earlier ones are expected to leave the fewest options.
+    /// First the lanes that have few options, and that leave the other lanes the least of theirs.
     #[inline(always)]
     fn choose_order(&mut self) {
         let mut full = [0; MOST_LANES];
         full[..self.full.len()].copy_from_slice(&self.full);
         let sizes = full.map(|lane| lane.count_ones() as f32);
-        let mut expected = sizes;
-        let lanes = self.order.len();
-        for level in 0..lanes {
-            let size = |&index: &usize| expected[self.order[index]].to_bits();
-            let next = (level..lanes).min_by_key(size).unwrap_or(level);
-            self.order.swap(level, next);
-            let lane = self.order[level];
-            let mut left = [0u16; MOST_LANES];
+        // For two lanes: the part of their pairs of options that do not clash.
+        let mut odds = [[1.0; MOST_LANES]; MOST_LANES];
+        for &lane in &self.order {
+            let mut pairs = [0u16; MOST_LANES];
             for (_, compatible) in self.options(lane) {
                 (0..MOST_LANES).for_each(|other| {
-                    left[other] += (compatible[other] & full[other]).count_ones() as u16
+                    pairs[other] += (compatible[other] & full[other]).count_ones() as u16
                 });
             }
             (0..MOST_LANES).for_each(|other| {
-                expected[other] *= f32::from(left[other]) / (sizes[other] * sizes[lane]).max(1.0)
+                odds[lane][other] = f32::from(pairs[other]) / (sizes[other] * sizes[lane]).max(1.0)
             });
+            odds[lane][lane] = 1.0;
         }
+        let mut scores = sizes;
+        for &lane in &self.order {
+            (0..MOST_LANES).for_each(|other| scores[other] *= odds[lane][other]);
+        }
+        self.order.sort_by_key(|&lane| scores[lane].to_bits());
     }
 
     #[inline(always)]
@@ -202,6 +208,8 @@ impl Kernel {
         let [here, next, ..] = &mut self.levels[level..] else {
             unreachable!("a level follows each lane")
         };
+        // The last vector is filled up with states that have no option.
+        here[0].0[end..][..S::WIDTH].fill(0);
         let tables = &self.tables[level][..];
         let later = (self.order.len() - level - 1) as u16;
         let places = if self.is_aligned { later } else { 0 };
@@ -219,6 +227,7 @@ impl Kernel {
         }
         (self.lengths[level], self.lengths[level + 1]) = step!(2 3 4 5 6 7 8 9 10);
         if level + 1 == self.order.len() {
+            self.solutions += self.lengths[level + 1] as u64;
             for state in 0..std::mem::take(&mut self.lengths[level + 1]) {
                 self.listed.extend(next[..self.order.len()].iter().map(|column| column.0[state]));
             }
@@ -251,6 +260,23 @@ impl Task for &mut Kernel {
     }
 }
 
+/// The lowest options of a vector of states.
+struct Pick<S: Simd> {
+    chosen: S::Vector,
+    others: S::Vector,
+    slots: S::Slots,
+    /// Keeps the states that have others.
+    stays: S::Packing,
+}
+
+impl<S: Simd> Pick<S> {
+    #[inline(always)]
+    fn at(simd: S, lane: &Column, state: usize) -> Self {
+        let (chosen, others) = simd.split_lowest(simd.load(&lane.0[state.min(LAST_START)..]));
+        Self { chosen, others, slots: simd.slots(chosen), stays: simd.packing(others) }
+    }
+}
+
 /// The states `start..end` of a level, and how many the next level has.
 #[derive(Clone, Copy)]
 struct Batch {
@@ -274,39 +300,50 @@ impl Batch {
         let later = tables.len().min(LATER);
         let (here, next) = (&mut here[..later + 1], &mut next[..later + usize::from(LIST)]);
         let (mut parents, mut children) = (self.start, self.children);
-        let mut left = [simd.zero(); LATER];
+        // Choosing, looking up and packing each wait long for the one before. So a round chooses
+        // for the next vector and packs the children of the last, and has all three to work on.
+        let mut upcoming = Pick::at(simd, &here[0], self.start);
+        let (mut left, mut taken) = ([simd.zero(); LATER], simd.zero());
+        let mut lives = simd.packing(simd.zero());
         let mut at = self.start;
         while at < self.end {
             // The clamps change nothing; they let the compiler drop every bounds check.
             let (from, back, on) =
                 (at.min(LAST_START), parents.min(LAST_START), children.min(LAST_START));
-            let options = simd.first(simd.load(&here[0].0[from..]), self.end - at);
-            let (chosen, others) = simd.split_lowest(options);
-            let (slots, stays) = (simd.slots(chosen), simd.packing(others));
-            simd.store_packed(others, stays, &mut here[0].0[back..]);
+            at += S::WIDTH;
+            let Pick { chosen, others, slots, stays } =
+                std::mem::replace(&mut upcoming, Pick::at(simd, &here[0], at));
             let (mut smallest, mut places) = (chosen, simd.zero());
             for lane in 0..later {
                 let options = simd.load(&here[lane + 1].0[from..]);
-                simd.store_packed(options, stays, &mut here[lane + 1].0[back..]);
+                simd.store_packed(left[lane], lives, &mut next[lane].0[on..]);
                 left[lane] = simd.and(options, simd.look_up(&tables[lane], slots));
                 smallest = simd.min(smallest, left[lane]);
                 places = simd.or(places, left[lane]);
             }
+            if LIST {
+                simd.store_packed(taken, lives, &mut next[later].0[on..]);
+            }
             if self.places > 0 {
                 smallest = simd.min(smallest, simd.bits_beyond(places, self.places - 1));
             }
-            let lives = simd.packing(smallest);
+            children += simd.packed_length(lives);
+            (taken, lives) = (chosen, simd.packing(smallest));
+            simd.store_packed(others, stays, &mut here[0].0[back..]);
             for lane in 0..later {
-                simd.store_packed(left[lane], lives, &mut next[lane].0[on..]);
-            }
-            if LIST {
-                simd.store_packed(chosen, lives, &mut next[later].0[on..]);
+                let options = simd.load(&here[lane + 1].0[from..]);
+                simd.store_packed(options, stays, &mut here[lane + 1].0[back..]);
             }
             parents += simd.packed_length(stays);
-            children += simd.packed_length(lives);
-            at += S::WIDTH;
         }
-        (parents, children)
+        let on = children.min(LAST_START);
+        for lane in 0..later {
+            simd.store_packed(left[lane], lives, &mut next[lane].0[on..]);
+        }
+        if LIST {
+            simd.store_packed(taken, lives, &mut next[later].0[on..]);
+        }
+        (parents, children + simd.packed_length(lives))
     }
 
     /// The last two lanes: each option left in the second is a solution.
@@ -321,7 +358,7 @@ impl Batch {
         let mut at = self.start;
         while at < self.end {
             let from = at.min(LAST_START);
-            let mut options = simd.first(simd.load(&here[0].0[from..]), self.end - at);
+            let mut options = simd.load(&here[0].0[from..]);
             let last = simd.load(&here[1].0[from..]);
             while simd.packed_length(simd.packing(options)) > 0 {
                 let (chosen, others) = simd.split_lowest(options);

@@ -17,7 +17,7 @@ use crate::engine::cpu::Cpu;
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::search::Node;
 use crate::engine::strategy::sink::{KERNEL_STEPS_PER_WORK, Sink, Want, Work};
-use crate::matrix::{Bounds, ItemId};
+use crate::matrix::{Bounds, ItemId, Lists, OptionId};
 use crate::stop::Stopped;
 
 /// Fewer lanes are quicker to search than to lay out.
@@ -29,6 +29,7 @@ const MOST_LISTED_WORK: Work = 1 << 29;
 
 /// What it costs to start the kernel on another pick of lanes.
 const STEPS_PER_RUN: u64 = 3000;
+const WORK_PER_LISTED_OPTION: Work = 2;
 const WORK_PER_OPTIONAL_LANE: Work = 50;
 /// An estimate shares so many probes among at most so many picks.
 const PROBES: u32 = 32;
@@ -51,6 +52,8 @@ pub(super) struct Lanes {
     steps: u64,
     layout: Layout,
     kernel: Kernel,
+    /// Solutions without the options above the subtree, until all its picks are done.
+    listed: Lists<OptionId>,
 }
 
 impl Lanes {
@@ -75,6 +78,7 @@ impl Lanes {
             steps: 0,
             layout: Layout::default(),
             kernel: Kernel::default(),
+            listed: Lists::default(),
         })
     }
 
@@ -89,13 +93,10 @@ impl Lanes {
 
     /// The quick part of the test. The kernel rests where subtrees prove too small to pay.
     #[inline(always)]
-    pub fn may_apply(&self, open: &[u64], want: Want) -> bool {
+    pub fn may_apply(&self, open: &[u64]) -> bool {
         let needed = count(common(&self.needed, open)) as usize;
-        let suits = match self.optional.is_empty() {
-            true => needed >= FEWEST_LANES,
-            false => want == Want::Count,
-        };
-        suits && needed <= MOST_LANES && self.steps + 20_000 >= 200 * self.calls
+        (FEWEST_LANES.saturating_sub(self.optional.len())..=MOST_LANES).contains(&needed)
+            && self.steps + 20_000 >= 200 * self.calls
     }
 
     /// Gives the sink every solution below the present state. False if the kernel cannot.
@@ -105,7 +106,7 @@ impl Lanes {
         if live >= self.too_many {
             return Ok(false);
         }
-        let Some(sizes) = self.sizes(bits) else {
+        let Some(sizes) = self.sizes(bits, node) else {
             return Ok(false);
         };
         let sink = &mut *node.sink;
@@ -147,45 +148,52 @@ impl Lanes {
     /// Runs the kernel on each pick. False, with no solution given, if that passes a limit.
     #[inline(always)]
     fn run(&mut self, picks: &Picks, cpu: Cpu, node: &mut Node) -> Result<bool, Stopped> {
-        let sink = &mut *node.sink;
-        let most_listed = (sink.want == Want::Every).then(|| {
-            (MOST_LISTED_WORK.min(32 * sink.budget.min(1 << 40)) / sink.solution_work).min(1 << 18)
+        let most_listed = (node.sink.want == Want::Every).then(|| {
+            let most_work = MOST_LISTED_WORK.min(32 * node.sink.budget.min(1 << 40));
+            (most_work / node.sink.solution_work).min(1 << 18) as usize
         });
         let (mut steps, mut solutions, mut runs) = (0, 0, 0);
+        self.listed = Lists::default();
         for lanes in picks.all() {
-            if lanes.len() < 2 {
-                solutions += lanes.first().map_or(1, |&lane| self.kernel.lane_size(lane));
-                continue;
-            }
+            let room = most_listed.map(|most| most.saturating_sub(self.listed.len()));
             self.kernel.select(lanes.into_iter());
             let left = self.most_steps.saturating_sub(steps + runs * STEPS_PER_RUN);
-            let finished = self.kernel.run(cpu, left, most_listed.map(|most| most as usize));
-            sink.work +=
+            let finished = self.kernel.run(cpu, left, room);
+            node.sink.work +=
                 (self.kernel.steps() + runs.min(1) * STEPS_PER_RUN) / KERNEL_STEPS_PER_WORK;
-            sink.poll()?;
+            node.sink.poll()?;
             if !finished {
                 return Ok(false);
+            } else if most_listed.is_some() {
+                self.keep_listed(node);
             }
             (steps, runs) = (steps + self.kernel.steps(), runs + 1);
             solutions += self.kernel.solutions();
         }
         (self.calls, self.steps) = (self.calls + 1, self.steps + steps);
-        sink.steps += steps;
+        node.sink.steps += steps;
         if most_listed.is_none() {
-            sink.add(solutions);
-        } else if runs > 0 {
-            self.record_listed(node);
+            node.sink.add(solutions);
+        }
+        let mut options = node.taken.to_vec();
+        for below in self.listed.iter() {
+            options.truncate(node.taken.len());
+            options.extend_from_slice(below);
+            node.sink.record(&options, node.cost + node.sink.subproblem.total_cost(below));
         }
         Ok(true)
     }
 
-    #[inline(always)]
-    fn record_listed(&self, node: &mut Node) {
-        let mut options = node.taken.to_vec();
+    /// Keeps the solutions of the kernel's last run that are within the ceiling.
+    fn keep_listed(&mut self, node: &mut Node) {
+        let (subproblem, slack) = (node.sink.subproblem, node.sink.ceiling - node.cost);
+        let has_costs = !subproblem.costs.is_empty();
         for positions in self.kernel.listed() {
-            options.truncate(node.taken.len());
-            options.extend(positions.map(|position| self.layout.options[position]));
-            node.sink.record(&options, 0);
+            node.sink.work += WORK_PER_LISTED_OPTION * positions.len() as Work;
+            let options = positions.map(|position| self.layout.options[position]);
+            if !has_costs || slack >= options.clone().map(|it| subproblem.cost(it)).sum() {
+                self.listed.push(options);
+            }
         }
     }
 
@@ -204,8 +212,8 @@ impl Lanes {
 
     /// How many more options a solution may have. `None` unless each unimplied item asks only for
     /// such a number, or is within its bounds whatever is taken from now on.
-    fn sizes(&self, bits: &Bits) -> Option<RangeInclusive<usize>> {
-        let (mut least, mut most) = (0, u32::MAX);
+    fn sizes(&self, bits: &Bits, node: &Node) -> Option<RangeInclusive<usize>> {
+        let (mut least, mut most) = bits.affordable(node).into_inner();
         for item in self.unimplied.iter().map(|&item| item as usize) {
             let Some((counter, times)) = bits.times().nth(bits.counter_of[item] as usize) else {
                 (bits.open()[item / 64] >> (item % 64) & 1 == 0).then_some(())?;

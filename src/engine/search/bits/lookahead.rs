@@ -34,16 +34,8 @@ impl Bits<'_> {
     #[inline(always)]
     fn cover_in_time(&mut self, node: &mut Node) -> bool {
         let amounts = self.times().filter(|(counter, _)| self.holds_all(counter));
-        let mut picks =
-            amounts.map(|(counter, times)| counter.bounds.hi - times).min().unwrap_or(u32::MAX);
-        if self.cheapest > 0 {
-            let slack = i64::try_from(node.sink.ceiling - node.cost).ok();
-            let affordable = slack
-                .zip(i64::try_from(self.cheapest).ok())
-                .map(|(slack, cheapest)| slack / cheapest);
-            picks = picks
-                .min(affordable.and_then(|picks| u32::try_from(picks).ok()).unwrap_or(u32::MAX));
-        }
+        let rooms = amounts.map(|(counter, times)| counter.bounds.hi - times);
+        let picks = rooms.fold(*self.affordable(node).end(), u32::min);
         let open = count(self.open().iter().copied());
         if picks == 0 || picks >= open {
             return picks >= open;

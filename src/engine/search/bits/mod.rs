@@ -10,6 +10,8 @@ mod lookahead;
 mod picks;
 mod tiling;
 
+use std::ops::RangeInclusive;
+
 use self::lanes::Lanes;
 use self::layout::{Layout, Rows, common};
 pub(crate) use self::layout::{count, ones};
@@ -130,9 +132,7 @@ impl<'m> Bits<'m> {
             layouts: vec![layout],
             level: Level { layout: 0, start: 0 },
             marks: Vec::new(),
-            lanes: (kernel && subproblem.costs.is_empty())
-                .then(|| Lanes::find(subproblem))
-                .flatten(),
+            lanes: kernel.then(|| Lanes::find(subproblem)).flatten(),
             gains: Vec::new(),
         };
         bits.make_all_live();
@@ -163,6 +163,17 @@ impl<'m> Bits<'m> {
     fn times(&self) -> impl Iterator<Item = (&Counter, u32)> + Clone {
         let times = &self.stack[self.level.start + self.item_words..];
         self.counters.iter().zip(times.iter().map(|&times| times as u32))
+    }
+
+    /// How many more options a solution within the ceiling may have, to judge by the cheapest.
+    fn affordable(&self, node: &Node) -> RangeInclusive<u32> {
+        let slack = node.sink.ceiling - node.cost;
+        let options = |count: Cost| count.clamp(0, u32::MAX.into()) as u32;
+        match self.cheapest {
+            0 => 0..=u32::MAX,
+            cost @ 1.. => 0..=options(slack / cost),
+            gain => options(-slack.div_euclid(-gain))..=u32::MAX,
+        }
     }
 
     #[inline(always)]
@@ -291,9 +302,8 @@ impl<'m> Bits<'m> {
 
     #[inline(always)]
     fn finish_in_kernel(&mut self, node: &mut Node) -> Result<bool, Stopped> {
-        let Some(mut lanes) = self
-            .lanes
-            .take_if(|lanes| lanes.may_apply(&self.stack[self.level.start..], node.sink.want))
+        let Some(mut lanes) =
+            self.lanes.take_if(|lanes| lanes.may_apply(&self.stack[self.level.start..]))
         else {
             return Ok(false);
         };
