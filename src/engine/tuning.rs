@@ -4,7 +4,7 @@
 /// A search that needs less than this is over before a forecast could be made.
 pub(super) const BRIEF_SEARCH: f64 = 0.5;
 /// The same for an optimum, whose passes cost more to set up.
-pub(super) const BRIEF_OPTIMUM: f64 = 4.0;
+pub(super) const BRIEF_OPTIMUM: f64 = 2.0;
 /// What a forecast of a search may spend on probes.
 pub(super) const PROBING: f64 = 2.0;
 /// How far such a forecast is commonly out.
@@ -26,8 +26,10 @@ pub(super) const LONGEST_SLICE: f64 = 20.0;
 pub(super) const FIRST_TREND: f64 = 4.0;
 /// The share of a rival whose forecast, with all doubt, just ties with the favourite's.
 pub(super) const OUTSIDER: f64 = 1.0 / 32.0;
-/// Some forecasts are wild. So every rival gets this part of the favourite's whole forecast, up to
-/// a limit, and gets it early, when a surprise saves most.
+/// Some forecasts are wild: out by this power of their doubt.
+pub(super) const WILD: i32 = 4;
+/// A rival that could win in that case gets this part of the favourite's whole forecast, up to a
+/// limit, and gets it early, when a surprise saves most.
 pub(super) const STAKE: f64 = 1.0 / 64.0;
 pub(super) const LARGEST_STAKE: f64 = 2000.0;
 pub(super) const STAKED_SHARE: f64 = 0.75;

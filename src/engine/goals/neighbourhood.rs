@@ -8,16 +8,28 @@ use crate::engine::search::search;
 use crate::engine::search::searcher::{OwnedSpace, Store, dive_work};
 use crate::engine::strategy::sink::{Sink, Want, Work};
 use crate::engine::strategy::{Forecast, Method, Proposal, Step, Task};
-use crate::engine::tuning::BRIEF_OPTIMUM;
 use crate::stop::Stopped;
+
+/// With so many options no proof is near, and it has a full share for as long as it improves.
+const LARGE: f64 = 5000.0;
+const QUANTA_EACH: f64 = 4.0;
+const LEAST_LUCK: f64 = 1.0 / 16.0;
+const MOST_LUCK: f64 = 2.0;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let applies = task.want == Want::Cheapest
         && !task.subproblem.costs.is_empty()
         && task.matrix().balances.is_empty();
-    let each = task.quanta(BRIEF_OPTIMUM).max(dive_work(task));
+    let each = task.quanta(QUANTA_EACH).max(dive_work(task));
     applies.then(|| {
-        Box::new(Neighbourhood { task: task.clone(), space: None, each, freed: 10.0 }) as _
+        Box::new(Neighbourhood {
+            task: task.clone(),
+            space: None,
+            each,
+            freed: 10.0,
+            searches: 0,
+            improved_at: 0,
+        }) as _
     })
 }
 
@@ -28,6 +40,9 @@ struct Neighbourhood<'m> {
     each: f64,
     /// About how many options a search may replace.
     freed: f64,
+    searches: u64,
+    /// The search that last found a better solution.
+    improved_at: u64,
 }
 
 impl<'m> Method<'m> for Neighbourhood<'m> {
@@ -36,7 +51,9 @@ impl<'m> Method<'m> for Neighbourhood<'m> {
     }
 
     fn forecast(&self) -> Forecast {
-        Forecast::lucky(1.0 / 16.0, self.each)
+        let size = self.task.matrix().option_count() as f64 / LARGE;
+        let luck = if self.searches <= 2 * self.improved_at { size * size } else { 0.0 };
+        Forecast::lucky(luck.clamp(LEAST_LUCK, MOST_LUCK), self.each)
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
@@ -56,6 +73,10 @@ impl<'m> Method<'m> for Neighbourhood<'m> {
         let rng = Some(sink.rng.fork());
         sink.budget = sink.work + self.each as Work;
         let rest = space.with_dependent_mut(|_, space| search(&mut **space, &around, sink, rng))?;
+        self.searches += 1;
+        if sink.best.is_some() {
+            self.improved_at = self.searches;
+        }
         self.freed = (self.freed * if rest.is_empty() { 1.2 } else { 0.8 }).clamp(1.0, 1e6);
         Ok(Step::Paused)
     }

@@ -23,6 +23,8 @@ pub(super) struct Passes<'m> {
     bound: Cost,
     has_root_bound: bool,
     has_cuts: bool,
+    /// The dearest cost that still mattered at its last turn.
+    to_beat: Cost,
     pass: Option<Pass<'m>>,
     /// How many different costs the next pass adds, and the work of the last.
     rise: Option<f64>,
@@ -44,6 +46,7 @@ impl<'m> Passes<'m> {
             bound: task.subproblem.offset + task.subproblem.cost_floor(),
             has_root_bound: task.subproblem.costs.is_empty(),
             has_cuts: false,
+            to_beat: task.ceiling,
             pass: None,
             rise: None,
             last_work: 0,
@@ -96,14 +99,14 @@ impl<'m> Passes<'m> {
         let fills_lanes = || tighten(subproblem, subproblem.offset + least * unit).is_some();
         let rise =
             *self.rise.get_or_insert_with(|| if fills_lanes() { 1.0 } else { gap as f64 / 32.0 });
-        let costs = if rise * 1.5 >= gap as f64 { gap } else { (rise.round() as Cost).max(1) };
+        let costs = if rise * 2.5 >= gap as f64 { gap } else { (rise.round() as Cost).max(1) };
         (subproblem.offset + (least + costs) * unit - 1).max(self.bound)
     }
 
     fn adjust_rise(&mut self, work: Work) {
         let quantum = self.task.settings().quantum;
         let growth = work.max(quantum) as f64 / self.last_work.max(quantum) as f64;
-        let most = if work < 10 * quantum { 1.5 } else { 3.0 };
+        let most = if work < 10 * quantum { 2.0 } else { 3.0 };
         let stretch = (PASS_GROWTH.ln() / growth.max(1.01).ln()).clamp(0.5, most);
         (self.rise, self.last_work) = (self.rise.map(|rise| rise.max(1.0) * stretch), work);
     }
@@ -112,6 +115,7 @@ impl<'m> Passes<'m> {
 impl Plan for Passes<'_> {
     fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
         let most = ledger.to_beat(self.task.ceiling);
+        self.to_beat = most;
         let needs_any = most >= NO_CEILING / 2 || self.task.subproblem.costs.is_empty();
         self.pass.take_if(|pass| pass.ceiling.is_none() && !needs_any);
         if !self.has_cuts && !needs_any && self.task.subproblem.with_cuts.get().is_some() {
@@ -181,6 +185,10 @@ impl Plan for Passes<'_> {
 
     fn forecast(&self) -> Forecast {
         let next = match &self.pass {
+            // The last pass is all that is left.
+            Some(pass) if pass.ceiling >= Some(self.to_beat) => {
+                return Forecast { luck: 1.0, ..pass.plan.forecast() };
+            }
             Some(pass) => pass.plan.forecast().next,
             None if self.has_root_bound => self.task.per_entry(10.0),
             None => self.task.per_entry(100.0) + self.task.quanta(1.0),

@@ -13,7 +13,7 @@ use crate::engine::strategy::sink::{NO_BOUND, Want, Work};
 use crate::engine::strategy::{Forecast, Task};
 use crate::engine::tuning::{
     CONFIRMED, LARGEST_STAKE, LEAST_SHARE, LONG_SHOT, LUCKY_DOUBT, LUCKY_WAIT, OUTSIDER,
-    SEARCH_DOUBT, SHORTEST_TURN, STAKE, STAKED_SHARE, TURN_SHARE,
+    SEARCH_DOUBT, SHORTEST_TURN, STAKE, STAKED_SHARE, TURN_SHARE, WILD,
 };
 use crate::engine::{Counts, Outline};
 use crate::matrix::{Cost, OptionId};
@@ -86,14 +86,16 @@ impl<'m> Turns<'m> {
             let gap = (forecast.work.max(1.0) / favourite.work.max(1.0)).ln().max(0.0);
             OUTSIDER.powf(gap / (forecast.doubt * favourite.doubt).max(2.0).ln())
         };
-        let stake = STAKE * (favourite.work + self.spent as f64);
+        let stake = STAKE * (favourite.work / favourite.doubt.sqrt() + self.spent as f64);
         let stake = stake.min(self.task.quanta(LARGEST_STAKE));
         let shares = self.rivals.iter().zip(forecasts).map(|(rival, forecast)| {
             if self.task.settings().favoured == Some(rival.name) {
                 return 100.0;
             }
+            let may_surprise =
+                forecast.luck > 0.0 || forecast.work < favourite.work * forecast.doubt.powi(WILD);
             let floor = match rival.spent as f64 {
-                spent if is_foreseen && spent < stake => STAKED_SHARE,
+                spent if is_foreseen && may_surprise && spent < stake => STAKED_SHARE,
                 _ if favourite.doubt < CONFIRMED => f64::MIN_POSITIVE,
                 spent if spent < self.task.quanta(LONG_SHOT) => OUTSIDER,
                 _ => LEAST_SHARE,
