@@ -10,12 +10,12 @@ use super::options::Options;
 use super::run::{Listener, Run};
 use super::shard::{ShardResult, shard};
 use super::solution::Solution;
-use super::tally::{Sense, Tally};
+use super::tally::Tally;
 use crate::engine::Settings;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::matrix::Matrix;
 use crate::matrix::dlx::DlxFile;
-use crate::problem::{self, Print, Problem, Statements};
+use crate::problem::{Print, Problem, Sense, Statements};
 use crate::source::Source;
 
 /// One problem with all its values known.
@@ -231,10 +231,7 @@ impl Case {
 
     pub(crate) fn sense(&self) -> Option<Sense> {
         match &*self.subject {
-            Subject::Board(board) => board.problem.objective.map(|sense| match sense {
-                problem::Sense::Maximize => Sense::Maximize,
-                problem::Sense::Minimize => Sense::Minimize,
-            }),
+            Subject::Board(board) => board.problem.objective,
             Subject::Dlx(file) => file.matrix.costs.as_ref().map(|_| Sense::Minimize),
             Subject::Built(matrix) => matrix.costs.as_ref().map(|_| Sense::Minimize),
         }

@@ -263,13 +263,11 @@ impl<'a> Search<'a> {
         let written = statements.written(demand);
         let text = demand.piece.map_or(written.clone(), |piece| {
             let (board, kind) = (&problem.board, problem.kind_name(piece.kind));
-            let (name, cols) = (board.cell_name(piece.cell), board.cols);
+            let name = board.cell_name(piece.cell);
             let mut words = written.split(|it: char| !it.is_alphanumeric());
             match words.any(|word| word.eq_ignore_ascii_case(&name)) {
                 true => format!("fix {kind} at {name}"),
-                false => {
-                    format!("fix {kind} at ({}, {})", piece.cell / cols + 1, piece.cell % cols + 1)
-                }
+                false => format!("fix {kind} at {}", board.coordinates(piece.cell)),
             }
         });
         Cause { line: source.line_of(statements.span(demand).start), text }

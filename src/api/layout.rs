@@ -4,7 +4,9 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{self, Amount, CellId, Line, Problem, Requirement, Targets, Terrain};
+use crate::problem::{
+    Amount, CellId, Colour, Line, Problem, Requirement, Targets, Terrain, kind_name,
+};
 
 pub(crate) const OPEN: char = '.';
 pub(crate) const BLOCKED: char = 'x';
@@ -39,27 +41,11 @@ pub(crate) struct PieceName {
     pub symbol: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub(crate) enum Colour {
-    Named(String),
-    Numbered(u32),
-}
-
 /// Indices into the pieces and the colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Kind {
     pub piece: usize,
     pub colour: Option<usize>,
-}
-
-impl Colour {
-    pub fn name(&self) -> Option<&str> {
-        match self {
-            Self::Named(name) => Some(name),
-            Self::Numbered(_) => None,
-        }
-    }
 }
 
 impl Layout {
@@ -73,10 +59,7 @@ impl Layout {
             .pieces
             .iter()
             .map(|piece| PieceName { name: piece.name.clone(), symbol: piece.symbol.clone() });
-        let colours = problem.colours.iter().map(|colour| match colour {
-            problem::Colour::Named(name) => Colour::Named(name.clone()),
-            problem::Colour::Numbered(number) => Colour::Numbered(*number),
-        });
+
         let kinds =
             problem.kinds.iter().map(|kind| Kind { piece: kind.piece, colour: kind.colour });
         let (row_totals, col_totals) = totals(problem);
@@ -85,7 +68,7 @@ impl Layout {
             cols: problem.board.cols,
             terrain: terrain.collect(),
             pieces: pieces.collect(),
-            colours: colours.collect(),
+            colours: problem.colours.clone(),
             kinds: kinds.collect(),
             regions: regions(problem),
             weights: weights(problem).unwrap_or_default(),
@@ -114,12 +97,7 @@ impl Layout {
 
     /// Such as "black queen".
     pub fn describe(&self, kind: Kind) -> String {
-        let piece = &self.pieces[kind.piece].name;
-        match self.colour_of(kind) {
-            Some(Colour::Named(colour)) => format!("{colour} {piece}"),
-            Some(Colour::Numbered(colour)) => format!("colour {colour} {piece}"),
-            None => piece.clone(),
-        }
+        kind_name(&self.pieces[kind.piece].name, self.colour_of(kind))
     }
 
     /// Whether every index is in range; a stored layout may have been tampered with.

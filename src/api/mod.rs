@@ -28,9 +28,10 @@ pub use shard::ShardResult;
 pub use solution::{PlacedPiece, Solution};
 
 pub(crate) use crate::engine::Shard;
+pub(crate) use crate::problem::{Colour, Sense};
 pub(crate) use case::{BoardCase, Subject};
-pub(crate) use layout::{BLOCKED, Colour, Kind, Layout, OPEN, PieceName, WALL};
+pub(crate) use layout::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
 pub(crate) use run::{Listener, Run};
 pub(crate) use shard::{Entry, Label, merge, shard};
 pub(crate) use solution::{Found, Position, Shape};
-pub(crate) use tally::{Sense, Tally};
+pub(crate) use tally::Tally;

@@ -7,12 +7,12 @@ use num_bigint::BigUint;
 use super::answer::{Answer, Goal};
 use super::case::{BoardCase, Case, Subject};
 use super::solution::{Found, Position, Shape, Solution};
-use super::tally::{Sense, Tally};
+use super::tally::Tally;
 use crate::compile::{self, CompileError, Compiled, Wanted};
 use crate::engine::{self, Observer, Outcome, Outline, Progress, Refusal, Settings, Snapshot};
 use crate::error::{Error, ErrorKind, Result};
 use crate::matrix::{Cost, Matrix, OptionId, dlx::DlxFile};
-use crate::problem;
+use crate::problem::{self, Sense};
 use crate::stop::Stopped;
 
 /// Hears from a run as an [`Observer`] does, but of checked solutions and of values, not costs.

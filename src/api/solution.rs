@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Colour, Layout};
+use super::layout::Layout;
 use crate::matrix::OptionId;
-use crate::problem::{CellId, KindId, Placement, Problem};
+use crate::problem::{CellId, Colour, KindId, Placement, Problem};
 
 /// A solution that has passed the problem's own checker.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::answer::Goal;
 use super::solution::{Found, Shape};
 use crate::engine::Counts;
-use crate::matrix::Cost;
+use crate::problem::Sense;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
@@ -30,23 +30,6 @@ pub(crate) struct Tally {
     /// How much of its work a stopped run did: an estimate from 0 to 1.
     #[serde(skip)]
     pub share: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Sense {
-    Maximize,
-    Minimize,
-}
-
-impl Sense {
-    /// A value as a cost to minimise, and equally a cost as a value.
-    pub fn orient(self, number: Cost) -> Cost {
-        match self {
-            Self::Maximize => number.saturating_neg(),
-            Self::Minimize => number,
-        }
-    }
 }
 
 impl Tally {

@@ -70,7 +70,7 @@ pub(crate) enum Origin {
 impl Origin {
     /// This item in the user's words, such as "row 3".
     pub fn describe(self, problem: &Problem) -> String {
-        let cell = |cell| words::cell(&problem.board, cell);
+        let cell = |cell| problem.board.coordinates(cell);
         match self {
             Self::Line { axis, start, whole, only } => {
                 let line = match (axis, whole) {

@@ -1,20 +1,14 @@
 //! Deductions, contradictions and symmetries in the user's words.
 
+use itertools::Itertools;
+
 use super::Context;
 use super::draft::{Draft, Item};
 use super::motions::Motion;
 use super::origin::{Axis, Origin};
 use super::pigeonhole::{Demand, Share, Supply};
 use crate::matrix::ItemId;
-use crate::problem::{Board, CellId, Colour, KindId, Problem, Terrain, plural};
-
-pub(super) fn cell(board: &Board, cell: CellId) -> String {
-    format!("({}, {})", cell / board.cols + 1, cell % board.cols + 1)
-}
-
-fn noun(singular: &str, count: u64) -> String {
-    if count == 1 { singular.to_owned() } else { plural(singular) }
-}
+use crate::problem::{Board, CellId, Colour, KindId, Problem, Terrain, noun};
 
 fn coloured(problem: &Problem, colour: Option<usize>, noun: String) -> String {
     match colour.map(|colour| &problem.colours[colour]) {
@@ -31,9 +25,7 @@ pub(super) fn kind(problem: &Problem, kind: KindId, count: u64) -> String {
 
 fn team(problem: &Problem, team: &[KindId], count: u64) -> String {
     let kinds = || team.iter().map(|&kind| &problem.kinds[kind as usize]);
-    let mut pieces: Vec<_> = kinds().map(|kind| kind.piece).collect();
-    pieces.sort_unstable();
-    pieces.dedup();
+    let pieces: Vec<_> = kinds().map(|kind| kind.piece).sorted().dedup().collect();
     let name = |piece: usize| noun(&problem.pieces[piece].name, count);
     let pieces = match pieces[..] {
         [piece] => name(piece),
@@ -72,9 +64,9 @@ pub(super) fn starved(problem: &Problem, draft: &Draft, item: ItemId) -> String 
         Origin::Fix { cell: at, kind: fixed } => format!(
             "no {} may stand on {}, where one is fixed",
             kind(problem, fixed, 1),
-            cell(&problem.board, at)
+            problem.board.coordinates(at)
         ),
-        Origin::Cover(at) => format!("no piece can cover {}", cell(&problem.board, at)),
+        Origin::Cover(at) => format!("no piece can cover {}", problem.board.coordinates(at)),
         Origin::Balance { statement, .. } => {
             let text = &problem.balances[statement as usize].text;
             format!("the amounts and the open cells do not allow `{text}`")
@@ -204,11 +196,8 @@ pub(super) fn symmetry(
     motion: Option<Motion>,
     swap: Option<(usize, usize)>,
 ) -> String {
-    let name = |colour: usize| match &problem.colours[colour] {
-        Colour::Named(name) => name.clone(),
-        Colour::Numbered(number) => format!("colour {number}"),
-    };
+    let name = |colour: usize| &problem.colours[colour];
     let swap = swap.map(|(a, b)| format!("the swap of {} and {}", name(a), name(b)));
     let parts = motion.map(|motion| motion.name().to_owned()).into_iter();
-    parts.chain(swap).collect::<Vec<_>>().join(" with ")
+    parts.chain(swap).join(" with ")
 }

@@ -2,17 +2,23 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::{Amount, Board, CellId, Colour, KindId, Placement, Problem};
 
 impl Board {
     /// `d4`, or `(row, col)` where the letters would run out.
     pub fn cell_name(&self, cell: CellId) -> String {
         let (row, col) = (cell / self.cols, cell % self.cols);
-        if self.cols <= 26 {
-            format!("{}{}", char::from(b'a' + col as u8), self.rows - row)
-        } else {
-            format!("({}, {})", row + 1, col + 1)
+        match self.cols {
+            ..=26 => format!("{}{}", char::from(b'a' + col as u8), self.rows - row),
+            _ => self.coordinates(cell),
         }
+    }
+
+    /// `(row, col)`, from 1 at the top left.
+    pub fn coordinates(&self, cell: CellId) -> String {
+        format!("({}, {})", cell / self.cols + 1, cell % self.cols + 1)
     }
 
     /// `d4`, or `d4+e4` for several. Of many, only the first few.
@@ -20,7 +26,7 @@ impl Board {
         const MOST: usize = 10;
         let names = cells.iter().take(MOST).map(|&cell| self.cell_name(cell));
         let rest = (cells.len() > MOST).then(|| "...".to_owned());
-        names.chain(rest).collect::<Vec<_>>().join("+")
+        names.chain(rest).join("+")
     }
 }
 
@@ -30,14 +36,22 @@ impl Problem {
         self.board.cells_name(&self.cells(placement).collect::<Vec<_>>())
     }
 
-    /// `queen`, `black queen` or `colour 2 queen`.
     pub fn kind_name(&self, kind: KindId) -> String {
-        let kind = &self.kinds[kind as usize];
-        let piece = &self.pieces[kind.piece].name;
-        match kind.colour.map(|colour| &self.colours[colour]) {
-            Some(Colour::Named(colour)) => format!("{colour} {piece}"),
-            Some(Colour::Numbered(number)) => format!("colour {number} {piece}"),
-            None => piece.clone(),
+        let colour = self.kinds[kind as usize].colour.map(|colour| &self.colours[colour]);
+        kind_name(&self.piece_of(kind).name, colour)
+    }
+}
+
+/// `queen`, `black queen` or `colour 2 queen`.
+pub(crate) fn kind_name(piece: &str, colour: Option<&Colour>) -> String {
+    colour.map_or_else(|| piece.to_owned(), |colour| format!("{colour} {piece}"))
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Named(name) => out.write_str(name),
+            Self::Numbered(number) => write!(out, "colour {number}"),
         }
     }
 }
@@ -65,10 +79,12 @@ pub(crate) fn plural(noun: &str) -> String {
     }
 }
 
+/// The singular or the plural, as suits `count`.
+pub(crate) fn noun(singular: &str, count: u64) -> String {
+    if count == 1 { singular.to_owned() } else { plural(singular) }
+}
+
 /// `1 queen`, `8 queens`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    match count {
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {}", plural(noun)),
-    }
+pub(crate) fn counted(count: u64, singular: &str) -> String {
+    format!("{count} {}", noun(singular, count))
 }

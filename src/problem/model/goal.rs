@@ -4,10 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use super::CellId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Checkpoints and shard results store it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Sense {
     Maximize,
     Minimize,
+}
+
+impl Sense {
+    /// A value as a cost to minimise, and equally a cost as a value.
+    pub fn orient(self, number: i128) -> i128 {
+        match self {
+            Self::Maximize => number.saturating_neg(),
+            Self::Minimize => number,
+        }
+    }
 }
 
 /// With an objective, each applies to the optimal solutions.

@@ -6,6 +6,7 @@ mod rule;
 
 use fixedbitset::FixedBitSet;
 use itertools::Either;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Warning;
 pub(crate) use goal::{CellMap, Equivalence, Field, Goal, Print, Sense};
@@ -83,12 +84,23 @@ pub(crate) enum Terrain {
     Wall,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Stored solutions and JSON have it as a bare name or number.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
 pub(crate) enum Colour {
     /// Lower case.
     Named(String),
     /// From 1.
     Numbered(u32),
+}
+
+impl Colour {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::Numbered(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
