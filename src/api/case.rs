@@ -8,7 +8,7 @@ use super::fingerprint::Fingerprint;
 use super::layout::Layout;
 use super::options::Options;
 use super::run::{Listener, Run};
-use super::shard::{ShardResult, shard};
+use super::shard::ShardResult;
 use super::solution::Solution;
 use super::tally::Tally;
 use crate::engine::Settings;
@@ -186,9 +186,7 @@ impl Case {
         of: u32,
         options: &Options,
     ) -> Result<ShardResult> {
-        let shard = shard(index, of)?;
-        let answer = self.answer(goal, options.clone().shard(Some(shard)).settings(), &mut ())?;
-        Ok(ShardResult::of_case(shard, self, answer.tally))
+        ShardResult::solved(self, index, of, options, |share| self.answer(goal, share, &mut ()))
     }
 
     pub(crate) fn answer(

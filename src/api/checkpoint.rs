@@ -18,7 +18,7 @@ use super::fingerprint::Fingerprint;
 use super::options::Options;
 use super::run::{Listener, Run};
 use super::sealed::Seal;
-use super::shard::{ShardResult, shard};
+use super::shard::ShardResult;
 use super::tally::Tally;
 use crate::engine::{Settings, Shard, Snapshot};
 use crate::error::{Error, ErrorKind, Result};
@@ -145,9 +145,7 @@ impl Checkpoint {
         of: u32,
         options: &Options,
     ) -> Result<ShardResult> {
-        let shard = shard(index, of)?;
-        let answer = self.answer(case, goal, options.clone().shard(Some(shard)).settings())?;
-        Ok(ShardResult::of_case(shard, case, answer.tally))
+        ShardResult::solved(case, index, of, options, |share| self.answer(case, goal, share))
     }
 
     fn answer(&mut self, case: &Case, goal: Goal, settings: Settings) -> Result<Answer> {

@@ -211,9 +211,7 @@ impl<'a> Run<'a> {
 }
 
 fn wrong_solution(why: impl std::fmt::Display) -> Error {
-    let message = format!("the search gave a solution that fails the check: {why}");
-    Error::new(ErrorKind::Internal, message)
-        .with_note("this is a fault in qsolve, and not in the problem")
+    Error::internal(format!("the search gave a solution that fails the check: {why}"))
 }
 
 struct Bridge<'a> {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
 use super::case::Case;
+use super::options::Options;
 use super::sealed::Seal;
 use super::tally::Tally;
-use crate::engine::Counts;
-use crate::engine::Shard;
+use crate::engine::{Counts, Settings, Shard};
 use crate::error::{Error, ErrorKind, Result, escape_controls};
 use crate::problem::Print;
 
@@ -111,11 +111,20 @@ impl ShardResult {
         Self { body, origin: None }
     }
 
-    pub(super) fn of_case(shard: Shard, case: &Case, tally: Tally) -> Self {
+    /// Has `solve` do share `index` of `of` of a case.
+    pub(super) fn solved(
+        case: &Case,
+        index: u32,
+        of: u32,
+        options: &Options,
+        solve: impl FnOnce(Settings) -> Result<Answer>,
+    ) -> Result<Self> {
+        let shard = shard(index, of)?;
+        let tally = solve(options.clone().shard(Some(shard)).settings())?.tally;
         let (complete, fingerprint) = (tally.complete, case.fingerprint(tally.goal));
         let print = case.template().filter(|_| tally.goal == case.goal());
         let entry = Entry { label: Label::default(), fingerprint, tally, print };
-        Self::new(shard, complete, vec![entry], None)
+        Ok(Self::new(shard, complete, vec![entry], None))
     }
 
     pub(crate) fn about(&self) -> Option<&str> {

@@ -74,9 +74,7 @@ fn agreeing(results: &[(&str, Tally)]) -> Result<usize> {
     let finished = || results.iter().filter(|(_, tally)| tally.complete);
     for (name, whole) in finished() {
         if let Some((other, _)) = results.iter().find(|(_, other)| !fits(other, whole)) {
-            let message = format!("the strategies {name} and {other} disagree");
-            return Err(Error::new(ErrorKind::Internal, message)
-                .with_note("this is a fault in qsolve, and not in the problem"));
+            return Err(Error::internal(format!("the strategies {name} and {other} disagree")));
         }
     }
     Ok(finished().count())

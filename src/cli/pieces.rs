@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &PiecesArgs, console: &Console) -> Result<Status> {
 }
 
 fn definition(entry: &LibraryPiece) -> String {
-    escape_controls(&entry.definition.split_whitespace().collect::<Vec<_>>().join(" "))
+    escape_controls(&words::squeezed(&entry.definition))
 }
 
 fn list(library: &[LibraryPiece]) -> String {

@@ -79,6 +79,12 @@ impl Error {
         Self { kind, diagnostic }
     }
 
+    /// A check of qsolve's own work has failed.
+    pub(crate) fn internal(message: String) -> Self {
+        Self::new(ErrorKind::Internal, message)
+            .with_note("this is a fault in qsolve, and not in the problem")
+    }
+
     /// Names the file at fault, unless one is named already.
     pub(crate) fn in_file(mut self, name: &str) -> Self {
         self.diagnostic.file.get_or_insert_with(|| name.to_owned());

@@ -168,7 +168,7 @@ impl Cases {
             .and_then(|()| work(values));
         outcome.map_err(|error| {
             let first = start.next_value().ok().flatten().map_or(start.position(), |it| it.start);
-            let place = format!("{}:{}", source.name(), source.line_of(first));
+            let place = source.file_and_line(first);
             match input.repeat {
                 Some(_) => error.with_note(format!("this is in case {}, at {place}", index + 1)),
                 None if error.kind() == ErrorKind::Data => error,

@@ -155,8 +155,8 @@ impl<'a> Evaluator<'a> {
             && let Meaning::Grid(slot) = self.outline.meaning(name)
             && let Some(grid) = &self.values.grids[slot]
         {
-            let line = grid.source.line_of(grid.source.span_of(label).start);
-            return error.with_note(format!("the label is at {}:{line}", grid.source.name()));
+            let place = grid.source.file_and_line(grid.source.span_of(label).start);
+            return error.with_note(format!("the label is at {place}"));
         }
         error
     }

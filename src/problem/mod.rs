@@ -33,3 +33,4 @@ pub(crate) use model::{
 };
 pub(crate) use names::{counted, kind_name, noun, plural};
 pub(crate) use program::{LibraryPiece, Program, piece_library};
+pub(crate) use shapes::extent;

@@ -86,7 +86,7 @@ pub(super) fn drawing(cells: impl Iterator<Item = [i64; 2]> + Clone) -> Drawing 
 }
 
 /// The rows and columns that a drawing spans.
-pub(super) fn extent(cells: &[[u32; 2]]) -> [u32; 2] {
+pub(crate) fn extent(cells: &[[u32; 2]]) -> [u32; 2] {
     [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0))
 }
 

@@ -166,8 +166,7 @@ impl Artist {
     fn labelled_board(&self, position: &Position, marks: &[bool], out: &mut String) {
         let (kinds, margins) = (position.kinds(), Margins::new(&self.layout, self.look));
         let contents: Vec<_> = (0..kinds.len()).map(|cell| self.cell(cell, kinds[cell])).collect();
-        let width = contents.iter().map(|(text, _)| text.width()).fold(self.width, usize::max);
-        let width = width.max(margins.widest_below());
+        let width = self.cell_width(&contents, &margins);
         let cols = self.layout.cols as usize;
         for (row, contents) in contents.chunks(cols).enumerate() {
             margins.before(Some(row), out);
@@ -190,8 +189,7 @@ impl Artist {
             (format!("{text}{}", tiling.tag(cell)), ink)
         };
         let contents: Vec<_> = (0..kinds.len()).map(content).collect();
-        let width = contents.iter().map(|(text, _)| text.width()).fold(self.width, usize::max);
-        let width = width.max(margins.widest_below());
+        let width = self.cell_width(&contents, &margins);
         let (cols, is_ascii) = (self.layout.cols as usize, self.look == Look::Plain);
         for (row, contents) in contents.chunks(cols).enumerate() {
             margins.before(None, out);
@@ -211,6 +209,11 @@ impl Artist {
         margins.before(None, out);
         tiling.line_above(self.layout.rows as usize, width + 2, is_ascii, out);
         margins.below(2, width + 3, out);
+    }
+
+    fn cell_width(&self, contents: &[(impl AsRef<str>, u8)], margins: &Margins) -> usize {
+        let widths = contents.iter().map(|(text, _)| text.as_ref().width());
+        widths.fold(self.width.max(margins.widest_below()), usize::max)
     }
 
     /// What a cell shows, and in which ink. A pipe gets no clues, which would look like pieces.

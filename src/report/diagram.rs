@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Artist, Look, symbols, words};
 use crate::api::{Kind, Layout, OPEN, PieceName, Position};
-use crate::problem::{self, Board, CellId, Move, Piece, Shape, Terrain, Topology};
+use crate::problem::{self, Board, CellId, Move, Piece, Shape, Terrain, Topology, extent};
 
 /// The fewest and the most cells that a diagram shows on each side of the piece.
 const REACH: (u64, u64) = (3, 12);
@@ -120,11 +120,6 @@ impl Stage {
         self.own.iter().for_each(|&cell| marks[cell as usize] = Some(Mark::Piece));
         marks
     }
-}
-
-/// Its rows and columns.
-fn extent(cells: &[[u32; 2]]) -> [u32; 2] {
-    [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0))
 }
 
 fn is_drawn(shape: &Shape) -> bool {

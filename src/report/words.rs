@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::api::{Goal, Sense, Tally};
@@ -113,6 +114,11 @@ pub(crate) fn roughly(number: f64) -> String {
         Ok(small) if small < 1e12 => grouped(small.round() as u64),
         _ => rounded,
     }
+}
+
+/// With one space between its words, and none at its ends.
+pub(crate) fn squeezed(text: &str) -> String {
+    text.split_whitespace().join(" ")
 }
 
 /// Rows in aligned columns, of which those in `right` align to the right.

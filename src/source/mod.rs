@@ -168,6 +168,11 @@ impl Source {
         before.iter().filter(|&&byte| byte == b'\n').count() + 1
     }
 
+    /// `FILE:LINE` of a byte, for a note about a second place.
+    pub(crate) fn file_and_line(&self, offset: usize) -> String {
+        format!("{}:{}", self.name(), self.line_of(offset))
+    }
+
     /// An error that points at some of this text.
     pub(crate) fn error(&self, kind: ErrorKind, span: Span, message: impl Into<String>) -> Error {
         Error::new(kind, message).at(self, span)

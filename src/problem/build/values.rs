@@ -74,8 +74,7 @@ pub(super) fn check_grids(outline: &Outline, values: &Values, size: [usize; 2]) 
                 "the grid {name} is {} x {}, but the board is {rows} x {cols}",
                 grid.rows, grid.cols
             );
-            let (file, line) = (grid.source.name(), grid.source.line_of(grid.start));
-            let note = format!("the grid starts at {file}:{line}");
+            let note = format!("the grid starts at {}", grid.source.file_and_line(grid.start));
             return Err(outline.error(span, message).with_note(note));
         }
     }

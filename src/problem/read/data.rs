@@ -131,9 +131,8 @@ impl<'a> Data<'a> {
 
     /// Ties an error in the `input` statement to the data that led to it.
     fn so_far(&self, error: Error) -> Error {
-        let source = self.words.source;
-        let line = source.line_of(self.last_item);
-        error.with_note(format!("the last number read is at {}:{line}", source.name()))
+        let place = self.words.source.file_and_line(self.last_item);
+        error.with_note(format!("the last number read is at {place}"))
     }
 
     fn integer(&mut self, name: &Name, expected: &str) -> Result<(i64, Span)> {

@@ -11,6 +11,7 @@ use super::likeness::{folded, unseen_difference};
 use super::words::characters;
 use crate::error::{Result, Warning};
 use crate::problem::eval::{Value, Values};
+use crate::problem::limits::MAX_WARNINGS;
 use crate::problem::outline::Outline;
 use crate::stop::Pace;
 use crate::syntax::ast::{Content, Expr, Item, Term};
@@ -20,7 +21,6 @@ const MOST_CANDIDATES: usize = 1000;
 /// Longer labels are not near anything.
 const LONGEST_CANDIDATE: usize = 64;
 const MOST_LISTED: usize = 8;
-const MOST_WARNINGS: usize = 5;
 
 /// What the grids of the cases so far hold.
 pub(in crate::problem) struct Census<'a> {
@@ -69,7 +69,7 @@ impl<'a> Census<'a> {
         let comparisons = self.outline.comparisons.iter();
         let comparisons = comparisons.unique_by(|(slot, it)| (*slot, source.slice(it.span)));
         let dead = comparisons.filter_map(|(slot, literal)| self.warning(*slot, literal));
-        self.doubt.clone().into_iter().chain(dead).take(MOST_WARNINGS).collect()
+        self.doubt.clone().into_iter().chain(dead).take(MAX_WARNINGS).collect()
     }
 
     fn warning(&self, slot: usize, literal: &Expr) -> Option<Warning> {
@@ -131,9 +131,7 @@ impl<'a> Census<'a> {
 
     /// The characters that `input` allows in a grid, if it names them.
     fn declared(&self, slot: usize) -> Vec<&'a str> {
-        let input = self.outline.input().into_iter().map(|(_, input)| input);
-        let items =
-            input.flat_map(|it| it.header.iter().chain(it.repeat.iter().flat_map(|it| &it.items)));
+        let items = self.outline.input().into_iter().flat_map(|(_, input)| input.items());
         let sets = items.filter_map(|item| match item {
             Item::Table { name, content: Content::Characters(set), .. } => {
                 (self.outline.slot(name) == slot).then_some(set)

@@ -161,5 +161,5 @@ fn singulars<'a>(table: &Table, word: &'a str) -> impl Iterator<Item = &'a str> 
 }
 
 fn place((source, span): &(Source, Span)) -> String {
-    format!("{}:{}", source.name(), source.line_of(span.start))
+    source.file_and_line(span.start)
 }

@@ -9,6 +9,7 @@ pub(crate) use verdict::nothing_to_check;
 
 use serde::Deserialize;
 
+use super::words::squeezed;
 use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Source, Span};
 
@@ -121,8 +122,4 @@ fn read_json<N: Notation>(
         }
     }
     Ok(claims)
-}
-
-fn squeezed(line: &str) -> String {
-    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -331,10 +331,13 @@ impl Loop {
 }
 
 impl Input {
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.header.iter().chain(self.repeat.iter().flat_map(|repeat| &repeat.items))
+    }
+
     /// The names that it defines.
     pub fn names(&self) -> impl Iterator<Item = &Name> {
-        let repeated = self.repeat.iter().flat_map(|repeat| &repeat.items);
-        self.header.iter().chain(repeated).filter_map(|item| match item {
+        self.items().filter_map(|item| match item {
             Item::Number(name)
             | Item::Table { name, .. }
             | Item::List { name, .. }
