@@ -87,7 +87,7 @@ impl Model {
     /// assert_eq!(error.line(), Some(2));
     /// ```
     pub fn parse(text: &str) -> Result<Self> {
-        Self::new(Source::from_text("problem.q", text))
+        Self::q(Source::from_text("problem.q", text))
     }
 
     /// Parses an exact-cover problem in Knuth's format.
@@ -100,7 +100,7 @@ impl Model {
     /// # Ok::<(), qsolve::Error>(())
     /// ```
     pub fn parse_dlx(text: &str) -> Result<Self> {
-        Self::new(Source::from_text("problem.dlx", text))
+        Self::dlx(Source::from_text("problem.dlx", text))
     }
 
     /// Replaces the value of a `let`.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::num::{IntErrorKind, ParseIntError};
 
+use itertools::Itertools;
+
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::source::Source;
 use crate::stop::Stop;
@@ -95,7 +97,7 @@ impl fmt::Display for Define {
             true => format!("{}..{}", bound(first), last.as_ref().map_or(String::new(), bound)),
             false => bound(first),
         };
-        write!(out, "{}={}", self.key(), self.spans.iter().map(span).collect::<Vec<_>>().join(","))
+        write!(out, "{}={}", self.key(), self.spans.iter().map(span).join(","))
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::Status;
 use super::args::SolveArgs;
 use super::console::Console;
@@ -254,7 +256,7 @@ impl Session<'_> {
         let problem = &self.arguments.problem;
         let files = problem.file.iter().chain(&problem.data).map(|file| file.display().to_string());
         let defines = self.defines.iter().map(|define| format!("-D {define}"));
-        files.chain(defines).collect::<Vec<_>>().join(" ")
+        files.chain(defines).join(" ")
     }
 
     fn close(mut self, complete: bool) -> Result<Status> {

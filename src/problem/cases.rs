@@ -180,21 +180,15 @@ impl Cases {
 
 /// The text that `input` reads: the given file, or else the `data` block.
 fn choose_data(outline: &Outline, given: Option<&Source>) -> Result<Option<(Source, Span)>> {
-    let fault = |message: String, hint: &str| {
-        let error = Error::new(ErrorKind::Data, message).in_file(outline.source.name());
-        Err(error.with_hint(hint))
-    };
     match (outline.input(), given, outline.data()) {
-        (None, None, _) => Ok(None),
-        (None, Some(given), _) => fault(
-            format!("this problem has no `input` statement, so it cannot read `{}`", given.name()),
-            "say how the data is laid out, as in `input n, weight[n, n]`",
-        ),
+        // `Model::data` has refused a file that nothing would read.
+        (None, ..) => Ok(None),
         (Some(_), Some(given), _) => Ok(Some((given.clone(), Span::new(0, given.text().len())))),
         (Some(_), None, Some(block)) => Ok(Some((outline.source.clone(), block))),
-        (Some(_), None, None) => fault(
-            "this problem has an `input` statement, but no data".to_owned(),
-            "give it a data file, or add `data { ... }`",
-        ),
+        (Some(_), None, None) => {
+            let message = "this problem has an `input` statement, but no data";
+            let error = Error::new(ErrorKind::Data, message).in_file(outline.source.name());
+            Err(error.with_hint("give it a data file, or add `data { ... }`"))
+        }
     }
 }

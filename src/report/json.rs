@@ -1,5 +1,6 @@
 //! One JSON object a line. Solutions stream, so the status comes after them.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
@@ -61,8 +62,8 @@ fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
     let mut fields = vec![("status", encode(&status))];
     if !label.parameters.is_empty() {
         let parameters = label.parameters.iter();
-        let pairs = parameters.map(|(name, value)| format!("{}:{value}", encode(name)));
-        let pairs: Vec<_> = pairs.collect();
+        let mut pairs = parameters.map(|(name, value)| format!("{}:{value}", encode(name)));
+
         fields.push(("parameters", format!("{{{}}}", pairs.join(","))));
     }
     if tally.sense.is_some() {
@@ -111,8 +112,7 @@ impl Report for Json {
                 fields.push(("solutions", format!("[{}]", best.unwrap_or_default())));
             }
         }
-        let fields = fields.iter().map(|(key, value)| format!(r#""{key}":{value}"#));
-        out.push_str(&fields.collect::<Vec<_>>().join(","));
+        out.push_str(&fields.iter().map(|(key, value)| format!(r#""{key}":{value}"#)).join(","));
         out.push_str("}\n");
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A symbol of its own for each kind.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::api::{BLOCKED, Colour, Kind, Layout, OPEN, PieceName, WALL};
@@ -33,7 +34,7 @@ fn is_readable(symbol: &str) -> bool {
 }
 
 fn are_distinct(symbols: &[String]) -> bool {
-    symbols.iter().collect::<FxHashSet<_>>().len() == symbols.len()
+    symbols.iter().all_unique()
 }
 
 /// One for each piece type, different even without letter case. Stated symbols choose first.

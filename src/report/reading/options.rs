@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{Claim, Notation, misread, squeezed};
@@ -23,10 +24,8 @@ pub(crate) struct JsonOption {
 
 impl<'a> CoverNotation<'a> {
     pub fn new(file: &'a DlxFile) -> Self {
-        let mut options: HashMap<_, Vec<_>> = HashMap::new();
-        for option in file.matrix.option_ids() {
-            options.entry(squeezed(file.option_line(option))).or_default().push(option);
-        }
+        let options =
+            file.matrix.option_ids().into_group_map_by(|&it| squeezed(file.option_line(it)));
         Self { file, options }
     }
 }

@@ -1,5 +1,7 @@
 //! Judges the solutions that a text claims.
 
+use itertools::Itertools;
+
 use super::boards::BoardNotation;
 use super::options::CoverNotation;
 use super::{Claim, read};
@@ -92,10 +94,8 @@ fn judge<T>(
 /// The total cost, or the rule that the options break.
 fn check_cover(file: &DlxFile, options: &[OptionId]) -> Result<i128, String> {
     let matrix = &file.matrix;
-    let mut sorted = options.to_vec();
-    sorted.sort_unstable();
-    if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(format!("the option {} is chosen twice", quote(file.option_line(pair[0]))));
+    if let Some(&twice) = options.iter().duplicates().min() {
+        return Err(format!("the option {} is chosen twice", quote(file.option_line(twice))));
     }
     let mut tints = vec![Vec::new(); matrix.items.len()];
     for entry in options.iter().flat_map(|&option| &matrix.options[option]) {

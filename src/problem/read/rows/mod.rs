@@ -4,7 +4,6 @@ mod doubts;
 mod lists;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::columns::check_columns;
 use super::grid::{Entry, Grid};
@@ -272,10 +271,7 @@ fn next_row(words: &mut Words, ends_at_blank: bool) -> Result<bool> {
 
 /// The length that most rows have, so that the odd one is blamed even if it comes first.
 fn usual_count(lines: &[Line]) -> usize {
-    let mut tally = FxHashMap::<usize, usize>::default();
-    for line in lines {
-        *tally.entry(line.count).or_default() += 1;
-    }
+    let tally = lines.iter().counts_by(|line| line.count);
     let usual = lines.iter().rev().max_by_key(|line| tally[&line.count]);
     usual.map_or(0, |line| line.count)
 }
