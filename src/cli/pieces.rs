@@ -8,7 +8,7 @@ use super::Status;
 use super::args::EncodingArgs;
 use super::console::Console;
 use crate::error::{Error, ErrorKind, Result, escape_controls, quote};
-use crate::problem::{self, LibraryPiece, plural};
+use crate::problem::{self, LibraryPiece, names_piece};
 use crate::report::diagram::{Diagrams, diagrams};
 use crate::report::words;
 use crate::source::Source;
@@ -48,8 +48,7 @@ fn list(library: &[LibraryPiece]) -> String {
 
 fn find<'a>(library: &'a [LibraryPiece], name: &str) -> Result<&'a LibraryPiece> {
     let folded = name.to_lowercase();
-    let named =
-        |entry: &&LibraryPiece| entry.piece.name == folded || plural(&entry.piece.name) == folded;
+    let named = |entry: &&LibraryPiece| names_piece(&folded, &entry.piece.name);
     library.iter().rfind(named).ok_or_else(|| {
         Error::new(ErrorKind::Usage, format!("there is no piece called {}", quote(name)))
             .with_hint("`qsolve pieces` lists them, and `--from FILE` adds your own")

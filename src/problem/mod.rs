@@ -31,6 +31,6 @@ pub(crate) use model::{
     Placement, Print, Problem, Relation, RequiredGroup, Requirement, Sense, Shape, Tally, Targets,
     Terrain, Topology, Truce,
 };
-pub(crate) use names::{counted, kind_name, noun, plural};
+pub(crate) use names::{counted, kind_name, names_piece, noun, plural};
 pub(crate) use program::{LibraryPiece, Program, piece_library};
 pub(crate) use shapes::extent;

@@ -68,9 +68,17 @@ impl fmt::Display for Amount {
     }
 }
 
+/// What a piece's name may end in besides, whichever of them is good English.
+pub(super) const PLURAL_ENDINGS: [&str; 2] = ["s", "es"];
+
+/// Whether a word in lower case is the name of this piece, or a plural of it.
+pub(crate) fn names_piece(word: &str, piece: &str) -> bool {
+    word.strip_prefix(piece).is_some_and(|end| end.is_empty() || PLURAL_ENDINGS.contains(&end))
+}
+
 /// `queens`, `empresses`. A name in a script that has no such plural stays as it is.
 pub(crate) fn plural(noun: &str) -> String {
-    if ["s", "x", "z", "ch", "sh"].iter().any(|end| noun.ends_with(end)) {
+    if ["s", "x", "z", "ch", "sh", "omino"].iter().any(|end| noun.ends_with(end)) {
         format!("{noun}es")
     } else if noun.ends_with(|last: char| last.is_ascii()) {
         format!("{noun}s")

@@ -42,6 +42,19 @@ fn pieces() {
     ]));
 }
 
+#[test]
+fn a_piece_answers_to_either_plural() {
+    let scratch = Scratch::new()
+        .file("late.q", "board 3\nplace 2 heroes\npiece hero = king")
+        .file("tiles.q", "board 2\nplace 2 dominoes");
+    let domino = scratch.line("pieces domino").answer();
+    assert_eq!(scratch.line("pieces dominoes").answer(), domino);
+    assert_eq!(scratch.line("pieces dominos").answer(), domino);
+    assert!(scratch.line("explain tiles.q").answer().contains("dominoes: 2"));
+    let late = scratch.line("late.q");
+    assert!(late.stderr.contains("`heroes` is used before it is defined"), "{late}");
+}
+
 /// Up to the plan, whose words are the engine's.
 fn understanding(run: Run) -> String {
     let text = run.answer();

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::moves::MoveTable;
+use super::names::names_piece;
 use super::outline::{Meaning, Outline};
 use super::read::Grid;
 use crate::error::{Error, ErrorKind, Result, quote};
@@ -287,11 +288,12 @@ impl<'a> Resolver<'a> {
         others: &[&str],
     ) -> Error {
         let written = self.quoted(name.span);
-        let defines = |it: &&Name| {
-            it.span.start > name.span.start
-                && (it.text == name.text || super::plural(&it.text) == name.text)
+        let definition = |statement: &'a Statement| match &statement.form {
+            Form::Piece(piece) => Some(&piece.name).filter(|it| names_piece(&name.text, &it.text)),
+            _ => defined_names(statement).into_iter().find(|it| it.text == name.text),
         };
-        if let Some(later) = self.statements.iter().flat_map(defined_names).find(defines) {
+        let mut definitions = self.statements.iter().filter_map(definition);
+        if let Some(later) = definitions.find(|it| it.span.start > name.span.start) {
             let line = self.line(later.span);
             return (self.error(name.span, format!("{written} is used before it is defined")))
                 .with_hint(format!("move its definition, on line {line}, above this"));

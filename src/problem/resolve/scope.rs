@@ -3,11 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, ErrorKind, Result, quote};
+use crate::problem::names::{PLURAL_ENDINGS, plural};
 use crate::problem::outline::Meaning;
 use crate::source::{Source, Span};
 use crate::syntax::ast::Name;
-
-const PLURAL_ENDINGS: [&str; 2] = ["s", "es"];
 
 type Table = FxHashMap<String, Entry>;
 
@@ -126,7 +125,7 @@ impl Scope {
         others: &[&str],
     ) -> Error {
         let spell = |(name, entry): (&String, &Entry)| match entry.meaning {
-            Meaning::Piece(_) if word.ends_with('s') => crate::problem::plural(name),
+            Meaning::Piece(_) if word.ends_with('s') => plural(name),
             _ => name.clone(),
         };
         let fitting =
