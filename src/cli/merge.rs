@@ -13,6 +13,7 @@ use super::input::{STANDARD_INPUT, is_dash};
 use crate::api::{self, Entry, Found, ShardResult};
 use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Printer, Report};
+use crate::source::unreadable;
 
 const MOST_BYTES: u64 = 1 << 30;
 
@@ -71,21 +72,23 @@ fn merge(shards: &[ShardResult], empty: &[String]) -> Result<Vec<Entry>> {
 /// What messages call the file, and its results.
 fn read(path: &Path) -> Result<(String, Vec<ShardResult>)> {
     let mut bytes = Vec::new();
-    let mut fill = |reader: &mut dyn Read| reader.take(MOST_BYTES).read_to_end(&mut bytes);
+    let mut fill = |reader: &mut dyn Read| reader.take(MOST_BYTES + 1).read_to_end(&mut bytes);
     let (name, filled) = match is_dash(path) {
         true => (STANDARD_INPUT.to_owned(), fill(&mut io::stdin())),
         false => {
             (path.display().to_string(), File::open(path).and_then(|mut file| fill(&mut file)))
         }
     };
-    filled.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot read `{name}`: {cause}")))?;
-    let lines: Vec<_> = bytes.trim_ascii().split(|&byte| byte == b'\n').collect();
-    let lines = (1..).zip(&lines).filter(|(_, line)| !line.trim_ascii().is_empty()).map(
-        |(number, line)| {
-            let place = if lines.len() == 1 { name.clone() } else { format!("{name}:{number}") };
-            ShardResult::read(line, Some(place.clone())).map_err(|error| error.in_file(&place))
-        },
-    );
-    let results = lines.collect::<Result<_>>()?;
+    if filled.map_err(|cause| unreadable(&name, &cause))? as u64 > MOST_BYTES {
+        let message = format!("the file is larger than the limit of {} GB", MOST_BYTES >> 30);
+        return Err(Error::new(ErrorKind::TooLarge, message).in_file(&name));
+    }
+    let lines = (1..).zip(bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii));
+    let lines: Vec<_> = lines.filter(|(_, line)| !line.is_empty()).collect();
+    let result = |&(number, line): &(usize, &[u8])| {
+        let place = if lines.len() == 1 { name.clone() } else { format!("{name}:{number}") };
+        ShardResult::read(line, Some(place.clone())).map_err(|error| error.in_file(&place))
+    };
+    let results = lines.iter().map(result).collect::<Result<_>>()?;
     Ok((name, results))
 }

@@ -200,7 +200,7 @@ fn check_size(name: &str, bytes: u64) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, message).in_file(name))
 }
 
-fn unreadable(name: &str, cause: &io::Error) -> Error {
+pub(crate) fn unreadable(name: &str, cause: &io::Error) -> Error {
     let why = match cause.kind() {
         io::ErrorKind::NotFound => "there is no such file".to_owned(),
         io::ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),

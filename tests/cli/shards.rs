@@ -107,6 +107,16 @@ fn merge_refuses_what_does_not_add_up() {
     ]));
 }
 
+#[test]
+fn merge_names_the_file_and_line_at_fault() {
+    let scratch = samples();
+    scratch.write("padded", format!("\n\n{}junk\n", shard(&scratch, "queens.q", 1, 1)));
+    for (file, words) in [("padded", "padded:4"), ("absent", "`absent`: there is no such file")] {
+        let run = scratch.run(&["merge", file]);
+        assert!(run.status == 1 && run.stderr.contains(words), "{run}");
+    }
+}
+
 fn shard_with_cut(text: &str, cut: u64) -> String {
     let (before, rest) = text.split_once(r#""cut":"#).unwrap();
     format!(r#"{before}"cut":{cut}{}"#, rest.trim_start_matches(|c: char| c.is_ascii_digit()))
