@@ -234,13 +234,13 @@ impl<'a> Search<'a> {
             return Ok(Verdict::Impossible);
         }
         let goal = engine::Goal::Find(1);
-        let mut found = Found(false);
-        let Ok(outcome) = engine::solve(&compiled.matrix, goal, &self.settings, &mut found) else {
+        let mut finder = Finder(false);
+        let Ok(outcome) = engine::solve(&compiled.matrix, goal, &self.settings, &mut finder) else {
             return Ok(Verdict::Unknown);
         };
         self.settings.stop.check()?;
         self.left = self.left.saturating_sub(outcome.work);
-        Ok(match (found.0, outcome.complete) {
+        Ok(match (finder.0, outcome.complete) {
             (true, _) => Verdict::Possible,
             (false, true) => Verdict::Impossible,
             (false, false) => Verdict::Unknown,
@@ -274,9 +274,10 @@ impl<'a> Search<'a> {
     }
 }
 
-struct Found(bool);
+/// Notes whether there is a solution.
+struct Finder(bool);
 
-impl engine::Observer for Found {
+impl engine::Observer for Finder {
     fn solution(&mut self, _options: &[OptionId]) -> ControlFlow<()> {
         self.0 = true;
         ControlFlow::Continue(())

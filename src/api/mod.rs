@@ -33,5 +33,5 @@ pub(crate) use case::{BoardCase, Subject};
 pub(crate) use layout::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
 pub(crate) use run::{Listener, Run};
 pub(crate) use shard::{Entry, Label, merge, shard};
-pub(crate) use solution::{Found, Position, Shape};
+pub(crate) use solution::{Choices, Found, Position};
 pub(crate) use tally::Tally;

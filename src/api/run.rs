@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::answer::{Answer, Goal};
 use super::case::{BoardCase, Case, Subject};
-use super::solution::{Found, Position, Shape, Solution};
+use super::solution::{Choices, Found, Position, Solution};
 use super::tally::Tally;
 use crate::compile::{self, CompileError, Compiled, Wanted};
 use crate::engine::{self, Observer, Outcome, Outline, Progress, Refusal, Settings, Snapshot};
@@ -175,13 +175,13 @@ impl<'a> Run<'a> {
     /// The options as a solution, if a checker that knows nothing of the search agrees.
     fn checked(&self, options: &[OptionId], claimed: Option<Cost>) -> Result<Found> {
         let value = self.value(claimed.unwrap_or_else(|| self.matrix().total_cost(options)));
-        let (shape, total) = match &self.form {
+        let (choices, total) = match &self.form {
             Form::Board(board, compiled) => {
                 let mut placed: Vec<_> =
                     options.iter().flat_map(|&id| compiled.placed(id)).collect();
                 placed.sort_unstable();
                 let total = problem::check(&board.problem, &placed).map_err(wrong_solution)?;
-                (Shape::Board(Position::new(board.layout(), &board.problem, &placed)), total)
+                (Choices::Board(Position::new(board.layout(), &board.problem, &placed)), total)
             }
             Form::Cover(matrix, _) if !matrix.is_solution(options) => {
                 return Err(wrong_solution("its options are no exact cover"));
@@ -189,14 +189,14 @@ impl<'a> Run<'a> {
             Form::Cover(matrix, file) => {
                 let line = |id| file.map_or("", |file| file.option_line(id)).to_owned();
                 let lines = options.iter().map(|&id| (id, line(id))).collect();
-                (Shape::Cover(lines), matrix.total_cost(options))
+                (Choices::Cover(lines), matrix.total_cost(options))
             }
         };
         match value {
             Some(value) if value != total => {
                 Err(wrong_solution(format!("its value is {total}, not {value}")))
             }
-            _ => Ok(Found { value, shape, numbers: self.renumbered(options) }),
+            _ => Ok(Found { value, choices, numbers: self.renumbered(options) }),
         }
     }
 

@@ -15,15 +15,17 @@ pub struct Solution(pub(crate) Found);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Found {
     pub value: Option<i128>,
-    pub shape: Shape,
+    #[serde(rename = "shape")]
+    pub choices: Choices,
     /// The chosen options' numbers in their file, where a dropped one makes those differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub numbers: Vec<u32>,
 }
 
+/// What a solution is made of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Shape {
+pub(crate) enum Choices {
     Board(Position),
     /// Each chosen option, with its own line where it came from text.
     Cover(Vec<(OptionId, String)>),
@@ -90,9 +92,9 @@ impl Solution {
 
     /// The pieces in reading order. An exact-cover problem has none.
     pub fn pieces(&self) -> Vec<PlacedPiece<'_>> {
-        match &self.0.shape {
-            Shape::Board(position) => position.placed().collect(),
-            Shape::Cover(_) => Vec::new(),
+        match &self.0.choices {
+            Choices::Board(position) => position.placed().collect(),
+            Choices::Cover(_) => Vec::new(),
         }
     }
 
@@ -106,17 +108,17 @@ impl Solution {
 impl Found {
     /// The chosen options, numbered from 0 as they were given.
     pub fn option_numbers(&self) -> Vec<u32> {
-        match &self.shape {
-            Shape::Board(_) => Vec::new(),
-            Shape::Cover(options) if options.len() == self.numbers.len() => self.numbers.clone(),
-            Shape::Cover(options) => options.iter().map(|&(id, _)| id).collect(),
+        match &self.choices {
+            Choices::Board(_) => Vec::new(),
+            Choices::Cover(options) if options.len() == self.numbers.len() => self.numbers.clone(),
+            Choices::Cover(options) => options.iter().map(|&(id, _)| id).collect(),
         }
     }
 
     pub fn position(&self) -> Option<&Position> {
-        match &self.shape {
-            Shape::Board(position) => Some(position),
-            Shape::Cover(_) => None,
+        match &self.choices {
+            Choices::Board(position) => Some(position),
+            Choices::Cover(_) => None,
         }
     }
 

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::answer::Goal;
-use super::solution::{Found, Shape};
+use super::solution::{Choices, Found};
 use crate::engine::Counts;
 use crate::problem::Sense;
 
@@ -94,9 +94,9 @@ impl Tally {
 
     /// Whether it can be used without a panic; a stored tally may have been tampered with.
     pub fn is_sound(&self) -> bool {
-        let sound = |found: &Found| match &found.shape {
-            Shape::Board(position) => position.is_sound(),
-            Shape::Cover(_) => true,
+        let sound = |found: &Found| match &found.choices {
+            Choices::Board(position) => position.is_sound(),
+            Choices::Cover(_) => true,
         };
         self.divisor > 0 && self.modulus != Some(0) && self.best.as_ref().is_none_or(sound)
     }

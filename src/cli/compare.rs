@@ -96,7 +96,7 @@ fn fits(other: &Tally, whole: &Tally) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::api::{Found, Goal, Sense, Shape};
+    use crate::api::{Choices, Found, Goal, Sense};
 
     fn count(complete: bool, count: u32) -> Tally {
         Tally {
@@ -107,10 +107,10 @@ mod tests {
     }
 
     fn maximum(complete: bool, value: i128, bound: i128) -> Tally {
-        let (value, shape) = (Some(value), Shape::Cover(Vec::new()));
+        let (value, choices) = (Some(value), Choices::Cover(Vec::new()));
         Tally {
             complete,
-            best: Some(Found { value, shape, numbers: Vec::new() }),
+            best: Some(Found { value, choices, numbers: Vec::new() }),
             bound: Some(bound),
             ..Tally::unknown(Goal::Optimum, Some(Sense::Maximize))
         }

@@ -131,13 +131,13 @@ impl Session<'_> {
     /// Does work that comes before a search, and that a stop may cut short at any point.
     fn preparing<T>(&self, work: impl FnOnce() -> T) -> T {
         let (presentation, (label, tally)) = (self.presentation, self.unknown.clone());
-        let farewell = move || {
+        let last_output = move || {
             let mut report = presentation.report();
             let mut text = report.whole(&label, &tally).unwrap_or_default();
             report.finish(&mut text);
             text
         };
-        self.watchdog.abandoning(farewell, work)
+        self.watchdog.abandoning(last_output, work)
     }
 
     fn question(&self, label: &Label, case: Case) -> Result<Question> {

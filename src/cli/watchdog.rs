@@ -18,13 +18,13 @@ const GRACE: u32 = 8;
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
 /// Gives what to print if the process ends here.
-type Farewell = Box<dyn FnOnce() -> String + Send>;
+type LastOutput = Box<dyn FnOnce() -> String + Send>;
 
 #[derive(Clone)]
 pub(super) struct Watchdog {
     pub stop: Stop,
     interrupted: Arc<AtomicBool>,
-    farewell: Arc<Mutex<Option<Farewell>>>,
+    last_output: Arc<Mutex<Option<LastOutput>>>,
     console: Console,
 }
 
@@ -47,7 +47,7 @@ impl Watchdog {
         let watchdog = Self {
             stop: time_limit.map_or_else(Stop::new, |limit| Stop::new().after(limit)),
             interrupted: Arc::default(),
-            farewell: Arc::default(),
+            last_output: Arc::default(),
             console: console.clone(),
         };
         watchdog.launch().map_err(cannot_watch)?;
@@ -99,28 +99,28 @@ impl Watchdog {
 
     /// Holds the lock to the end, so that the work cannot return and print as well.
     fn abandon(&self) {
-        let mut farewell = self.farewell();
-        if let Some(farewell) = farewell.take() {
-            self.console.print(&farewell());
+        let mut last_output = self.last_output();
+        if let Some(last_output) = last_output.take() {
+            self.console.print(&last_output());
             self.console.note(self.reason());
             std::process::exit(self.status() as i32);
         }
     }
 
-    fn farewell(&self) -> MutexGuard<'_, Option<Farewell>> {
-        self.farewell.lock().unwrap_or_else(PoisonError::into_inner)
+    fn last_output(&self) -> MutexGuard<'_, Option<LastOutput>> {
+        self.last_output.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Does work that may not notice a stop, such as waiting for input. If it overstays one, the
-    /// process prints `farewell` and ends.
+    /// process prints `last_output` and ends.
     pub fn abandoning<T>(
         &self,
-        farewell: impl FnOnce() -> String + Send + 'static,
+        last_output: impl FnOnce() -> String + Send + 'static,
         work: impl FnOnce() -> T,
     ) -> T {
-        *self.farewell() = Some(Box::new(farewell));
+        *self.last_output() = Some(Box::new(last_output));
         let result = work();
-        *self.farewell() = None;
+        *self.last_output() = None;
         result
     }
 

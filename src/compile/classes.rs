@@ -74,11 +74,11 @@ fn sort_kinds(context: &Context) -> Result<Vec<Class>> {
     let mut known = FxHashMap::default();
     for (kind, details) in (0..).zip(&problem.kinds) {
         context.budget.spend(count * problem.truces.len())?;
-        let mut friends = FixedBitSet::with_capacity(count);
+        let mut ignored = FixedBitSet::with_capacity(count);
         let others = (0..count).filter(|&other| other != kind as usize);
-        friends.extend(others.filter(|&other| problem.ignores(kind, other as KindId)));
+        ignored.extend(others.filter(|&other| problem.ignores(kind, other as KindId)));
         let (piece, peaceful) = (details.piece, problem.ignores(kind, kind));
-        let class = *known.entry((piece, peaceful, friends)).or_insert_with(|| {
+        let class = *known.entry((piece, peaceful, ignored)).or_insert_with(|| {
             classes.push(Class { kinds: Vec::new(), piece, peaceful, rivals: FixedBitSet::new() });
             classes.len() - 1
         });

@@ -8,7 +8,7 @@ use super::motions::Motion;
 use super::origin::{Axis, Origin};
 use super::pigeonhole::{Demand, Share, Supply};
 use crate::matrix::ItemId;
-use crate::problem::{Board, CellId, Colour, KindId, Problem, Terrain, noun};
+use crate::problem::{Board, Colour, KindId, Problem, Terrain, noun};
 
 fn coloured(problem: &Problem, colour: Option<usize>, noun: String) -> String {
     match colour.map(|colour| &problem.colours[colour]) {

@@ -202,9 +202,9 @@ impl<'a> At<'_, 'a> {
         let Subject { cell, kind, size, shape, summed } = *self.subject;
         let value = match outline.meaning(name) {
             Meaning::Number(slot) => values.numbers[slot].map(Value::Integer),
-            Meaning::Grid(_) | Meaning::List(_) if summed.len() > 1 => return self.sum(name),
+            Meaning::Grid(_) | Meaning::CellList(_) if summed.len() > 1 => return self.sum(name),
             Meaning::Grid(slot) => values.grids[slot].as_ref().map(|it| it.value(cell)),
-            Meaning::List(slot) => Some(Value::Integer(values.marks[slot][cell].into())),
+            Meaning::CellList(slot) => Some(Value::Integer(values.marks[slot][cell].into())),
             Meaning::Formula(index) => return self.value(&outline.formulas[index].expr),
             Meaning::Size => Some(Value::Integer(size.into())),
             Meaning::Shape => Some(Value::Integer(shape.into())),
@@ -236,7 +236,7 @@ impl<'a> At<'_, 'a> {
     fn entry(&self, name: &Name, indices: &'a [Expr], span: Span) -> Result<Value<'a>> {
         let Evaluator { outline, values, .. } = *self.evaluator;
         let (slot, missing) = (outline.slot(name), || self.evaluator.needs_data(name.span));
-        if let Meaning::List(_) = outline.meaning(name) {
+        if let Meaning::CellList(_) = outline.meaning(name) {
             let (list, size) = values.lists[slot].as_ref().zip(values.size).ok_or_else(missing)?;
             let cell = self.position(name, indices, size, span)?;
             // Before the board is built, there are no marks.

@@ -58,7 +58,7 @@ impl Outline {
         let needs = match &expr.term {
             Term::Name(name) => match self.meaning(name) {
                 Meaning::Number(_) | Meaning::Numbers(_) | Meaning::Here => inner,
-                Meaning::Grid(_) | Meaning::List(_) => cell,
+                Meaning::Grid(_) | Meaning::CellList(_) => cell,
                 Meaning::Colour(_) | Meaning::Piece(_) => indicator,
                 Meaning::Size => Needs { size: true, ..kind },
                 Meaning::Shape => Needs { shape: true, ..kind },

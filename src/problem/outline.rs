@@ -18,7 +18,7 @@ pub(super) enum Meaning {
     Number(usize),
     Grid(usize),
     /// A `cells` item of the data.
-    List(usize),
+    CellList(usize),
     /// A list of integers, which is kept as a grid of one row.
     Numbers(usize),
     Formula(usize),
@@ -83,9 +83,9 @@ impl Outline {
 
     /// A name's index in the table of its sort.
     pub fn slot(&self, name: &Name) -> usize {
-        use Meaning::{Colour, Formula, Grid, Here, List, Number, Numbers, Piece, Shape, Size};
+        use Meaning::{CellList, Colour, Formula, Grid, Here, Number, Numbers, Piece, Shape, Size};
         match self.meaning(name) {
-            Number(slot) | Grid(slot) | List(slot) | Numbers(slot) => slot,
+            Number(slot) | Grid(slot) | CellList(slot) | Numbers(slot) => slot,
             Formula(slot) | Colour(slot) | Piece(slot) => slot,
             Size | Shape | Here => unreachable!("a word has no table"),
         }

@@ -9,7 +9,7 @@ use super::rules::{manner, rules};
 use super::words::{self, grouped};
 use super::{Format, Look};
 use crate::api::{BoardCase, Case, Found, Goal, Layout, Options, Position, Run};
-use crate::api::{Sense, Shape, Solution, Subject};
+use crate::api::{Choices, Sense, Solution, Subject};
 use crate::engine::Outline;
 use crate::error::{Result, escape_controls};
 use crate::matrix::{Bounds, Matrix};
@@ -55,7 +55,7 @@ impl Case {
         let found = Found {
             value: None,
             numbers: Vec::new(),
-            shape: Shape::Board(unsolved(self.board_for("a picture")?)),
+            choices: Choices::Board(unsolved(self.board_for("a picture")?)),
         };
         Solution(found).render(Format::Svg)
     }

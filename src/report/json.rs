@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Report, words};
-use crate::api::{Found, Goal, Label, PlacedPiece, Shape, Tally};
+use crate::api::{Choices, Found, Goal, Label, PlacedPiece, Tally};
 use crate::error::{Result, escape_json_controls};
 
 #[derive(Default)]
@@ -47,9 +47,9 @@ fn encode(value: &impl Serialize) -> String {
 }
 
 pub(super) fn solution(found: &Found) -> String {
-    match &found.shape {
-        Shape::Board(position) => encode(&position.placed().map(piece).collect::<Vec<_>>()),
-        Shape::Cover(options) => {
+    match &found.choices {
+        Choices::Board(position) => encode(&position.placed().map(piece).collect::<Vec<_>>()),
+        Choices::Cover(options) => {
             let choices = options.iter().zip(found.option_numbers());
             let choices = choices.map(|((_, line), it)| Choice { option: u64::from(it) + 1, line });
             encode(&choices.collect::<Vec<_>>())

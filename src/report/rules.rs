@@ -50,17 +50,17 @@ fn kind(problem: &Problem, id: KindId) -> String {
             format!("{} of {shapes}", counted(placements.len() as u64, "placement"))
         }
     };
-    let habits = [
+    let conditions = [
         (piece.hops.len(), "line", "attack the cell behind a hurdle on"),
         (piece.overs.len(), "line", "attack beyond a hurdle on"),
         (piece.lame.len(), "way", "need a free cell to leap in"),
     ];
-    let habits = habits.iter().filter(|habit| habit.0 > 0);
-    let habits: String = habits
+    let conditions = conditions.iter().filter(|condition| condition.0 > 0);
+    let conditions: String = conditions
         .map(|(count, noun, verb)| format!("; they {verb} {}", counted(*count as u64, noun)))
         .collect();
     let name = plural(&problem.kind_name(id));
-    format!("{name}: {}, with {choices} to choose from{habits}", kind.amount)
+    format!("{name}: {}, with {choices} to choose from{conditions}", kind.amount)
 }
 
 fn group(problem: &Problem, kinds: &FixedBitSet) -> String {

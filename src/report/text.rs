@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::board::Artist;
 use super::{Format, Look, Report, lines, words};
-use crate::api::{Found, Goal, Label, Position, Shape, Tally};
+use crate::api::{Choices, Found, Goal, Label, Position, Tally};
 use crate::error::{Error, ErrorKind, Result, escape_controls};
 
 /// The most counts on the line that `-q` prints for `count by`.
@@ -129,19 +129,19 @@ impl Text {
     /// Marks where it differs from `other`, if there is one and the format has room.
     pub fn draw(&mut self, found: &Found, other: Option<&Found>, out: &mut String) {
         self.set_off(out);
-        match (&found.shape, self.format) {
-            (Shape::Board(position), Format::Columns) => lines::columns(position, out),
-            (Shape::Board(position), Format::Digits) => lines::digits(position, out),
-            (Shape::Board(position), Format::Fen) => {
+        match (&found.choices, self.format) {
+            (Choices::Board(position), Format::Columns) => lines::columns(position, out),
+            (Choices::Board(position), Format::Digits) => lines::digits(position, out),
+            (Choices::Board(position), Format::Fen) => {
                 lines::fen(position, self.artist(position).symbols(), out);
             }
-            (Shape::Board(position), _) => {
+            (Choices::Board(position), _) => {
                 let marks = other.and_then(Found::position).map(|it| position.differences(it));
                 self.artist(position).marked_board(position, &marks.unwrap_or_default(), out);
             }
-            (Shape::Cover(options), _) => {
+            (Choices::Cover(options), _) => {
                 for option in options {
-                    if let Some(Shape::Cover(others)) = other.map(|other| &other.shape) {
+                    if let Some(Choices::Cover(others)) = other.map(|other| &other.choices) {
                         out.push_str(if others.contains(option) { "  " } else { "* " });
                     }
                     let words: Vec<_> = option.1.split('\t').map(escape_controls).collect();

@@ -3,7 +3,7 @@
 use pest::error::{ErrorVariant, InputLocation};
 
 use super::lacks::{lacking, lacking_as, no_function};
-use super::layout::{STATEMENTS, first_token, statement_of};
+use super::split::{STATEMENTS, first_token, statement_of};
 use super::{Rule, is_reserved};
 use crate::error::{Error, ErrorKind, quote};
 use crate::source::{Source, Span};

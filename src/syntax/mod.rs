@@ -4,9 +4,9 @@ pub(crate) mod ast;
 mod expr;
 mod goal;
 mod lacks;
-mod layout;
 mod mistake;
 mod moves;
+mod split;
 mod statement;
 mod tree;
 
@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::source::Source;
 use grammar::{Grammar, Rule};
 pub(crate) use lacks::lacking;
-pub(crate) use layout::first_foreign;
+pub(crate) use split::first_foreign;
 use tree::Node;
 
 mod grammar {
@@ -28,8 +28,8 @@ mod grammar {
 pub(crate) fn parse(source: &Source) -> Result<ast::File> {
     let mut builder = tree::Builder::new(source);
     let mut statements = Vec::new();
-    let mut layout = layout::Layout::new(source);
-    while let Some(span) = layout.next_statement()? {
+    let mut splitter = split::Splitter::new(source);
+    while let Some(span) = splitter.next_statement()? {
         let mut pairs = Grammar::parse(Rule::statement, source.slice(span))
             .map_err(|error| mistake::explain(source, span, &error))?;
         let root = pairs.next().expect("a statement has a root");

@@ -2,8 +2,8 @@
 
 use super::Rule;
 use super::ast::{
-    Amount, Cell, Cells, Content, Counted, Edges, Expr, Form, Group, Input, Item, Key, Loop,
-    Objective, Pairs, Place, Range, Relation, Repeat, Require, Shape, Statement, Tally, Target,
+    Amount, BoardSize, Cell, Cells, Content, Counted, Edges, Expr, Form, Group, Input, Item, Key,
+    Loop, Objective, Pairs, Place, Range, Relation, Repeat, Require, Statement, Tally, Target,
 };
 use super::tree::{Builder, Node};
 use crate::error::{ErrorKind, Result, quote};
@@ -17,7 +17,7 @@ impl Builder<'_> {
             Rule::grid => Form::Grid(self.name_in(node), self.inside(&node.get(Rule::braces))),
             Rule::input => Form::Input(self.input(node)?),
             Rule::data => Form::Data(self.inside(&node.get(Rule::braces))),
-            Rule::board => Form::Board(self.shape(node)?, edges(node)),
+            Rule::board => Form::Board(self.board_size(node)?, edges(node)),
             Rule::block => Form::Block(self.cells_in(node)?),
             Rule::wall => Form::Wall(self.cells_in(node)?),
             Rule::colours if node.has(Rule::name) => Form::NamedColours(self.names(node)),
@@ -119,7 +119,7 @@ impl Builder<'_> {
             Rule::list if !node.has(Rule::kw_cells) => {
                 Item::Numbers { name: self.name_in(node), length: self.expr_in(node)? }
             }
-            Rule::list => Item::List {
+            Rule::list => Item::CellList {
                 name: self.name_in(node),
                 length: self.expr_in(node)?,
                 origin: (node.find(Rule::origin)).map_or(1, |from| (from.text() == "1").into()),
@@ -142,13 +142,13 @@ impl Builder<'_> {
         }
     }
 
-    fn shape(&mut self, board: &Node) -> Result<Shape> {
+    fn board_size(&mut self, board: &Node) -> Result<BoardSize> {
         if let Some(picture) = board.find(Rule::braces) {
-            return Ok(Shape::Picture(self.inside(&picture)));
+            return Ok(BoardSize::Picture(self.inside(&picture)));
         }
         Ok(match self.two_exprs_in(board)? {
-            Some(sides) => Shape::Rectangle(sides),
-            None => Shape::Like(self.expr_in(board)?),
+            Some(sides) => BoardSize::Rectangle(sides),
+            None => BoardSize::Like(self.expr_in(board)?),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::problem::limits::{MAX_PLACEMENTS, cell_count};
 use crate::problem::outline::{Meaning, Outline};
 use crate::problem::read::CellList;
 use crate::stop::Pace;
-use crate::syntax::ast::{Expr, Form, Shape, Statement, Term};
+use crate::syntax::ast::{BoardSize, Expr, Form, Statement, Term};
 
 /// Gives values to the `let` names among some statements, and a size to the board.
 /// A name that has a value already keeps it.
@@ -30,7 +30,7 @@ pub(in crate::problem) fn define(
                     values.numbers[slot] = Some(evaluator.integer(expr)?);
                 }
             }
-            Form::Board(shape, _) => values.size = size(outline, shape, values, evaluator)?,
+            Form::Board(written, _) => values.size = size(outline, written, values, evaluator)?,
             _ => {}
         }
     }
@@ -40,19 +40,19 @@ pub(in crate::problem) fn define(
 /// Nothing if it is that of a grid that has not been read.
 fn size(
     outline: &Outline,
-    shape: &Shape,
+    written: &BoardSize,
     values: &Values,
     evaluator: Evaluator,
 ) -> Result<Option<[usize; 2]>> {
-    if let Shape::Like(Expr { term: Term::Name(name), .. }) = shape
+    if let BoardSize::Like(Expr { term: Term::Name(name), .. }) = written
         && let Meaning::Grid(slot) = outline.meaning(name)
     {
         return Ok(values.grids[slot].as_ref().map(|it| [it.rows, it.cols]));
     }
-    let (rows, cols) = match shape {
-        Shape::Picture(_) => return Ok(outline.picture.as_ref().map(|it| [it.rows, it.cols])),
-        Shape::Like(side) => (side, side),
-        Shape::Rectangle([rows, cols]) => (rows, cols),
+    let (rows, cols) = match written {
+        BoardSize::Picture(_) => return Ok(outline.picture.as_ref().map(|it| [it.rows, it.cols])),
+        BoardSize::Like(side) => (side, side),
+        BoardSize::Rectangle([rows, cols]) => (rows, cols),
     };
     let span = rows.span.to(cols.span);
     let rows = evaluator.at_least(0, rows, "number of rows")?;

@@ -77,7 +77,7 @@ impl<'a> Data<'a> {
                     let grid = self.table(name, size.transpose()?, content)?;
                     values.grids[self.outline.slot(name)] = Some(Arc::new(grid));
                 }
-                Item::List { name, length, origin } => {
+                Item::CellList { name, length, origin } => {
                     let length = self.amount(&evaluator, length, "number of cells")?;
                     let list = self.list(name, length, *origin)?;
                     values.lists[self.outline.slot(name)] = Some(Arc::new(list));

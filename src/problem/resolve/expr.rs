@@ -108,9 +108,9 @@ impl<'a> Resolver<'a> {
         let written = self.quoted(name.span);
         let message = match (self.mention(name)?, indices) {
             (Some(Meaning::Numbers(_)), 1) | (Some(Meaning::Grid(_)), 1 | 2) => return Ok(()),
-            (Some(Meaning::List(_)), 1 | 2) => return self.need_board(span),
+            (Some(Meaning::CellList(_)), 1 | 2) => return self.need_board(span),
             (Some(Meaning::Numbers(_)), _) => format!("{written} is a list, so it takes one index"),
-            (Some(Meaning::Grid(_) | Meaning::List(_)), _) => {
+            (Some(Meaning::Grid(_) | Meaning::CellList(_)), _) => {
                 format!("{written} is a grid, so it takes a row and a column")
             }
             (None | Some(Meaning::Size | Meaning::Shape | Meaning::Here), _) => {
@@ -167,7 +167,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn name(&mut self, name: &'a Name, context: Context) -> Result<()> {
         match self.mention(name)? {
             Some(Meaning::Number(_)) => Ok(()),
-            Some(Meaning::List(_)) => self.need_cell(name.span, context),
+            Some(Meaning::CellList(_)) => self.need_cell(name.span, context),
             Some(Meaning::Grid(slot)) => {
                 self.outline.grid_uses.push((slot, name.span));
                 self.need_cell(name.span, context)

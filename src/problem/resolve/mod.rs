@@ -18,7 +18,7 @@ use super::outline::{Meaning, Outline};
 use super::read::Grid;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::source::{Source, Span};
-use crate::syntax::ast::{Expr, Form, Input, Item, Loop, Name, Pairs, Shape, Statement, Term};
+use crate::syntax::ast::{BoardSize, Expr, Form, Input, Item, Loop, Name, Pairs, Statement, Term};
 use crate::syntax::{first_foreign, lacking, parse};
 use expr::Context;
 use groups::Play;
@@ -125,7 +125,7 @@ impl<'a> Resolver<'a> {
             }
             Form::Input(input) => self.input(input),
             Form::Data(_) => Ok(()),
-            Form::Board(shape, _) => self.shape(shape),
+            Form::Board(size, _) => self.board_size(size),
             Form::Block(cells) | Form::Wall(cells) | Form::Cover(cells) => {
                 self.cells(cells, Context::Cell)
             }
@@ -228,10 +228,10 @@ impl<'a> Resolver<'a> {
                 self.constants(size.iter().flatten())?;
                 self.define_grid(name, None)
             }
-            Item::List { name, length, .. } => {
+            Item::CellList { name, length, .. } => {
                 self.expr(length, Context::Constant)?;
                 self.outline.list_count += 1;
-                self.define(name, Meaning::List(self.outline.list_count - 1))
+                self.define(name, Meaning::CellList(self.outline.list_count - 1))
             }
             Item::Numbers { name, length } => {
                 self.expr(length, Context::Constant)?;
@@ -242,19 +242,19 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn shape(&mut self, shape: &'a Shape) -> Result<()> {
-        match shape {
-            Shape::Like(Expr { term: Term::Name(name), .. }) => match self.mention(name)? {
+    fn board_size(&mut self, size: &'a BoardSize) -> Result<()> {
+        match size {
+            BoardSize::Like(Expr { term: Term::Name(name), .. }) => match self.mention(name)? {
                 Some(Meaning::Grid(_)) => Ok(()),
-                Some(Meaning::List(_)) => Err(self.error(
+                Some(Meaning::CellList(_)) => Err(self.error(
                     name.span,
                     "a list of cells takes its size from the board, so it cannot give one",
                 )),
                 _ => self.name(name, Context::Constant),
             },
-            Shape::Like(side) => self.expr(side, Context::Constant),
-            Shape::Rectangle(sides) => self.constants(sides),
-            Shape::Picture(block) => {
+            BoardSize::Like(side) => self.expr(side, Context::Constant),
+            BoardSize::Rectangle(sides) => self.constants(sides),
+            BoardSize::Picture(block) => {
                 self.outline.picture = Some(pictures::picture(&self.outline.source, *block)?);
                 Ok(())
             }

@@ -39,11 +39,11 @@ pub(crate) struct Range {
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Let(Name, Expr),
-    /// The span is the text between the braces, here and in `Data` and [`Shape::Picture`].
+    /// The span is the text between the braces, here and in `Data` and [`BoardSize::Picture`].
     Grid(Name, Span),
     Input(Input),
     Data(Span),
-    Board(Shape, Edges),
+    Board(BoardSize, Edges),
     Block(Cells),
     Wall(Cells),
     NamedColours(Vec<Name>),
@@ -101,7 +101,8 @@ pub(crate) enum Item {
         size: Option<[Expr; 2]>,
         content: Content,
     },
-    List {
+    /// `NAME[K] cells`.
+    CellList {
         name: Name,
         length: Expr,
         /// The number of the first row and column.
@@ -124,7 +125,7 @@ pub(crate) enum Content {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Shape {
+pub(crate) enum BoardSize {
     /// A side, or the name of a grid.
     Like(Expr),
     Rectangle([Expr; 2]),
@@ -340,7 +341,7 @@ impl Input {
         self.items().filter_map(|item| match item {
             Item::Number(name)
             | Item::Table { name, .. }
-            | Item::List { name, .. }
+            | Item::CellList { name, .. }
             | Item::Numbers { name, .. } => Some(name),
             Item::StopIf(_) => None,
         })

@@ -61,7 +61,7 @@ pub(super) fn first_token(text: &str) -> &str {
     &text[..end.unwrap_or(text.len())]
 }
 
-pub(super) struct Layout<'a> {
+pub(super) struct Splitter<'a> {
     source: &'a Source,
     rest: &'a str,
     statement_bytes: usize,
@@ -72,21 +72,21 @@ pub(super) struct Layout<'a> {
 
 /// The offset of the first character of some sort that is not in a comment.
 pub(crate) fn first_foreign(source: &Source, is_foreign: fn(char) -> bool) -> Option<usize> {
-    let mut layout = Layout { is_foreign, ..Layout::new(source) };
-    while layout.first_foreign.is_none() {
-        match layout.next_statement() {
+    let mut splitter = Splitter { is_foreign, ..Splitter::new(source) };
+    while splitter.first_foreign.is_none() {
+        match splitter.next_statement() {
             Ok(Some(_)) => {}
             Ok(None) => break,
             Err(_) => {
-                layout.take(layout.rest.find('\n').unwrap_or(layout.rest.len()));
+                splitter.take(splitter.rest.find('\n').unwrap_or(splitter.rest.len()));
                 break;
             }
         }
     }
-    layout.first_foreign
+    splitter.first_foreign
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Splitter<'a> {
     pub fn new(source: &'a Source) -> Self {
         Self {
             source,
