@@ -1,4 +1,4 @@
-# As many kings as fit on a board whose left and right edges are joined.
+# The ways to place as many kings as fit on a board whose left and right edges are joined.
 # Source: OEIS A137432.
 let n = 3
 board 2 * n x 2 * n cylinder

@@ -1,4 +1,4 @@
-# Find the mines. A number counts those that touch its cell. Source: Minesweeper.
+# Minesweeper: find the mines. A number counts those that touch its cell.
 #
 #   qsolve minesweeper.q minesweeper.txt
 #

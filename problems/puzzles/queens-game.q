@@ -1,5 +1,5 @@
 # One crown in every row, column and region, and no two crowns touching. Setters can
-# check that a puzzle has only one solution with --find=2. Source: LinkedIn's Queens.
+# check that a puzzle has only one solution with --unique. Source: LinkedIn's Queens.
 input region[] of labels
 piece crown "Q" = rook + ferz
 board region
