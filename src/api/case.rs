@@ -8,14 +8,14 @@ use super::fingerprint::Fingerprint;
 use super::layout::Layout;
 use super::options::Options;
 use super::run::{Listener, Run};
-use super::shard::{ShardResult, shard};
+use super::shard::ShardResult;
 use super::solution::Solution;
-use super::tally::{Sense, Tally};
+use super::tally::Tally;
 use crate::engine::Settings;
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::matrix::Matrix;
 use crate::matrix::dlx::DlxFile;
-use crate::problem::{self, Print, Problem, Statements};
+use crate::problem::{Print, Problem, Sense, Statements};
 use crate::source::Source;
 
 /// One problem with all its values known.
@@ -186,9 +186,7 @@ impl Case {
         of: u32,
         options: &Options,
     ) -> Result<ShardResult> {
-        let shard = shard(index, of)?;
-        let answer = self.answer(goal, options.clone().shard(Some(shard)).settings(), &mut ())?;
-        Ok(ShardResult::of_case(shard, self, answer.tally))
+        ShardResult::solved(self, index, of, options, |share| self.answer(goal, share, &mut ()))
     }
 
     pub(crate) fn answer(
@@ -231,10 +229,7 @@ impl Case {
 
     pub(crate) fn sense(&self) -> Option<Sense> {
         match &*self.subject {
-            Subject::Board(board) => board.problem.objective.map(|sense| match sense {
-                problem::Sense::Maximize => Sense::Maximize,
-                problem::Sense::Minimize => Sense::Minimize,
-            }),
+            Subject::Board(board) => board.problem.objective,
             Subject::Dlx(file) => file.matrix.costs.as_ref().map(|_| Sense::Minimize),
             Subject::Built(matrix) => matrix.costs.as_ref().map(|_| Sense::Minimize),
         }

@@ -234,13 +234,13 @@ impl<'a> Search<'a> {
             return Ok(Verdict::Impossible);
         }
         let goal = engine::Goal::Find(1);
-        let mut found = Found(false);
-        let Ok(outcome) = engine::solve(&compiled.matrix, goal, &self.settings, &mut found) else {
+        let mut finder = Finder(false);
+        let Ok(outcome) = engine::solve(&compiled.matrix, goal, &self.settings, &mut finder) else {
             return Ok(Verdict::Unknown);
         };
         self.settings.stop.check()?;
         self.left = self.left.saturating_sub(outcome.work);
-        Ok(match (found.0, outcome.complete) {
+        Ok(match (finder.0, outcome.complete) {
             (true, _) => Verdict::Possible,
             (false, true) => Verdict::Impossible,
             (false, false) => Verdict::Unknown,
@@ -263,22 +263,21 @@ impl<'a> Search<'a> {
         let written = statements.written(demand);
         let text = demand.piece.map_or(written.clone(), |piece| {
             let (board, kind) = (&problem.board, problem.kind_name(piece.kind));
-            let (name, cols) = (board.cell_name(piece.cell), board.cols);
+            let name = board.cell_name(piece.cell);
             let mut words = written.split(|it: char| !it.is_alphanumeric());
             match words.any(|word| word.eq_ignore_ascii_case(&name)) {
                 true => format!("fix {kind} at {name}"),
-                false => {
-                    format!("fix {kind} at ({}, {})", piece.cell / cols + 1, piece.cell % cols + 1)
-                }
+                false => format!("fix {kind} at {}", board.coordinates(piece.cell)),
             }
         });
         Cause { line: source.line_of(statements.span(demand).start), text }
     }
 }
 
-struct Found(bool);
+/// Notes whether there is a solution.
+struct Finder(bool);
 
-impl engine::Observer for Found {
+impl engine::Observer for Finder {
     fn solution(&mut self, _options: &[OptionId]) -> ControlFlow<()> {
         self.0 = true;
         ControlFlow::Continue(())

@@ -4,9 +4,9 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::answer::Goal;
-use super::solution::{Found, Shape};
+use super::solution::{Choices, Found};
 use crate::engine::Counts;
-use crate::matrix::Cost;
+use crate::problem::Sense;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
@@ -30,23 +30,6 @@ pub(crate) struct Tally {
     /// How much of its work a stopped run did: an estimate from 0 to 1.
     #[serde(skip)]
     pub share: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Sense {
-    Maximize,
-    Minimize,
-}
-
-impl Sense {
-    /// A value as a cost to minimise, and equally a cost as a value.
-    pub fn orient(self, number: Cost) -> Cost {
-        match self {
-            Self::Maximize => number.saturating_neg(),
-            Self::Minimize => number,
-        }
-    }
 }
 
 impl Tally {
@@ -111,9 +94,9 @@ impl Tally {
 
     /// Whether it can be used without a panic; a stored tally may have been tampered with.
     pub fn is_sound(&self) -> bool {
-        let sound = |found: &Found| match &found.shape {
-            Shape::Board(position) => position.is_sound(),
-            Shape::Cover(_) => true,
+        let sound = |found: &Found| match &found.choices {
+            Choices::Board(position) => position.is_sound(),
+            Choices::Cover(_) => true,
         };
         self.divisor > 0 && self.modulus != Some(0) && self.best.as_ref().is_none_or(sound)
     }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::Status;
 use super::args::SolveArgs;
 use super::console::Console;
@@ -129,13 +131,13 @@ impl Session<'_> {
     /// Does work that comes before a search, and that a stop may cut short at any point.
     fn preparing<T>(&self, work: impl FnOnce() -> T) -> T {
         let (presentation, (label, tally)) = (self.presentation, self.unknown.clone());
-        let farewell = move || {
+        let last_output = move || {
             let mut report = presentation.report();
             let mut text = report.whole(&label, &tally).unwrap_or_default();
             report.finish(&mut text);
             text
         };
-        self.watchdog.abandoning(farewell, work)
+        self.watchdog.abandoning(last_output, work)
     }
 
     fn question(&self, label: &Label, case: Case) -> Result<Question> {
@@ -254,7 +256,7 @@ impl Session<'_> {
         let problem = &self.arguments.problem;
         let files = problem.file.iter().chain(&problem.data).map(|file| file.display().to_string());
         let defines = self.defines.iter().map(|define| format!("-D {define}"));
-        files.chain(defines).collect::<Vec<_>>().join(" ")
+        files.chain(defines).join(" ")
     }
 
     fn close(mut self, complete: bool) -> Result<Status> {

@@ -1,10 +1,11 @@
 //! One JSON object a line. Solutions stream, so the status comes after them.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Report, words};
-use crate::api::{Found, Goal, Label, PlacedPiece, Shape, Tally};
+use crate::api::{Choices, Found, Goal, Label, PlacedPiece, Tally};
 use crate::error::{Result, escape_json_controls};
 
 #[derive(Default)]
@@ -46,9 +47,9 @@ fn encode(value: &impl Serialize) -> String {
 }
 
 pub(super) fn solution(found: &Found) -> String {
-    match &found.shape {
-        Shape::Board(position) => encode(&position.placed().map(piece).collect::<Vec<_>>()),
-        Shape::Cover(options) => {
+    match &found.choices {
+        Choices::Board(position) => encode(&position.placed().map(piece).collect::<Vec<_>>()),
+        Choices::Cover(options) => {
             let choices = options.iter().zip(found.option_numbers());
             let choices = choices.map(|((_, line), it)| Choice { option: u64::from(it) + 1, line });
             encode(&choices.collect::<Vec<_>>())
@@ -61,8 +62,8 @@ fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
     let mut fields = vec![("status", encode(&status))];
     if !label.parameters.is_empty() {
         let parameters = label.parameters.iter();
-        let pairs = parameters.map(|(name, value)| format!("{}:{value}", encode(name)));
-        let pairs: Vec<_> = pairs.collect();
+        let mut pairs = parameters.map(|(name, value)| format!("{}:{value}", encode(name)));
+
         fields.push(("parameters", format!("{{{}}}", pairs.join(","))));
     }
     if tally.sense.is_some() {
@@ -111,8 +112,7 @@ impl Report for Json {
                 fields.push(("solutions", format!("[{}]", best.unwrap_or_default())));
             }
         }
-        let fields = fields.iter().map(|(key, value)| format!(r#""{key}":{value}"#));
-        out.push_str(&fields.collect::<Vec<_>>().join(","));
+        out.push_str(&fields.iter().map(|(key, value)| format!(r#""{key}":{value}"#)).join(","));
         out.push_str("}\n");
         Ok(())
     }

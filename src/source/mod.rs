@@ -168,6 +168,11 @@ impl Source {
         before.iter().filter(|&&byte| byte == b'\n').count() + 1
     }
 
+    /// `FILE:LINE` of a byte, for a note about a second place.
+    pub(crate) fn file_and_line(&self, offset: usize) -> String {
+        format!("{}:{}", self.name(), self.line_of(offset))
+    }
+
     /// An error that points at some of this text.
     pub(crate) fn error(&self, kind: ErrorKind, span: Span, message: impl Into<String>) -> Error {
         Error::new(kind, message).at(self, span)
@@ -195,7 +200,7 @@ fn check_size(name: &str, bytes: u64) -> Result<()> {
     Err(Error::new(ErrorKind::TooLarge, message).in_file(name))
 }
 
-fn unreadable(name: &str, cause: &io::Error) -> Error {
+pub(crate) fn unreadable(name: &str, cause: &io::Error) -> Error {
     let why = match cause.kind() {
         io::ErrorKind::NotFound => "there is no such file".to_owned(),
         io::ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
