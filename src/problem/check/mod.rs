@@ -11,9 +11,14 @@ use super::names::counted;
 pub(crate) use lines::attacks_among;
 
 /// The rule that a set of placements breaks, as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Violation(pub String);
+
+impl std::fmt::Display for Violation {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
 
 type Verdict = Result<(), Violation>;
 
