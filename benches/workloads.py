@@ -96,10 +96,28 @@ def queens(peers: Peers, small: bool) -> Iterator[Workload]:
     own = peers.own(inputs.problem("holes", *FREE_CELLS, "place n queens"), board)
     yield Workload(f"count {n} queens among holes", [own, bitmask("holes", board)])
 
-    n = 7 if small else 11
     rules = ["colours 2", "place n queens of each colour", "ignore attacks between colours"]
-    own = peers.own(inputs.problem("two-colours", *FREE_CELLS, *rules), open_board(n))
-    yield Workload(f"count {n} + {n} queens", [own, bitmask("twice", open_board(n))])
+    two_colours = inputs.problem("two-colours", *FREE_CELLS, *rules)
+    for n in [7] if small else [11, 14, 15]:
+        baseline = [bitmask("twice", open_board(n))] if n <= 11 else []
+        own = peers.own(two_colours, open_board(n))
+        yield Workload(f"count {n} + {n} queens", [own, *baseline])
+    board = inputs.grid_file(f"holes-{n}", inputs.free_cells(n, 0.08))
+    yield Workload(f"count {n} + {n} queens among holes", [peers.own(two_colours, board)])
+
+
+def shields_and_shapes(peers: Peers, small: bool) -> Iterator[Workload]:
+    for n in [7] if small else [10, 13]:
+        rules = [f"board {n}", f"place {n + 1} queens", "place 1 stone", "shield stones"]
+        file = inputs.problem(f"pawn-{n}", *rules, "ignore attacks between queens and stones")
+        entrants = [peers.own(file), bitmask("pawn", open_board(n))]
+        yield Workload(f"count {n + 1} queens and a pawn on {n}×{n}", entrants)
+    rows, n = (3, 6) if small else (6, 18)
+    rules = [f"board {rows} x {60 // rows}", "place any pentominoes", "cover"]
+    own = peers.own(inputs.problem("pentominoes", *rules, "require 1 pentomino per shape"))
+    yield Workload(f"count pentominoes on {rows}×{60 // rows}", [own])
+    own = peers.own(inputs.problem("dominoes", f"board {n}", "place any dominoes", "cover"))
+    yield Workload(f"count dominoes on {n}×{n}", [own])
 
 
 def exact_covers(peers: Peers, small: bool) -> Iterator[Workload]:
@@ -126,9 +144,11 @@ def large_counts(peers: Peers, small: bool) -> Iterator[Workload]:
         yield Workload(f"count {placed} on {n}×{n}", [own, ganak, graphillion])
 
     n = 8 if small else 20
-    board = inputs.grid_file(f"holes-{n}", inputs.free_cells(n, 0.08))
-    own = peers.own(inputs.problem("rooks", *FREE_CELLS, "place n rooks"), board)
-    yield Workload(f"count {n} rooks among holes", [own, bitmask("rooks", board, "subset table")])
+    for percent in [8, 40]:
+        board = inputs.grid_file(f"holes-{n}-{percent}", inputs.free_cells(n, percent / 100))
+        own = peers.own(inputs.problem("rooks", *FREE_CELLS, "place n rooks"), board)
+        table = bitmask("rooks", board, "subset table")
+        yield Workload(f"count {n} rooks among {percent}% holes", [own, table])
 
 
 def heaviest_queens(peers: Peers, n: int) -> Workload:
@@ -169,5 +189,5 @@ def searches(peers: Peers, small: bool) -> Iterator[Workload]:
 
 
 def all_workloads(peers: Peers, small: bool) -> Iterator[Workload]:
-    for family in [queens, exact_covers, large_counts, optima, searches]:
+    for family in [queens, shields_and_shapes, exact_covers, large_counts, optima, searches]:
         yield from family(peers, small)
