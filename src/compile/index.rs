@@ -1,7 +1,5 @@
 //! The ways into a draft to which no item will be added: by option, and by an item's holders.
 
-use std::hash::BuildHasher;
-
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::draft::{Draft, Holder, normalize};
@@ -12,6 +10,7 @@ use crate::matrix::{Entry, ItemId, Lists, OptionId};
 const BLOCK_OPTIONS: usize = 1 << 14;
 /// Each block visits every item, which must find about this many holders there to be worth it.
 const HOLDERS_PER_VISIT: usize = 4;
+const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 pub(super) struct Index {
     /// Each option's entries.
@@ -42,7 +41,12 @@ impl Index {
 
     /// The first item with exactly these holders, or else the key for one.
     fn find(&self, draft: &Draft, holders: &[Holder]) -> std::result::Result<ItemId, u64> {
-        let mut key = FxBuildHasher.hash_one(holders);
+        // The terms of a sum need not wait for each other.
+        let mix = |it: &Holder| {
+            let word = (u64::from(it.tint) << 32 | u64::from(it.option)).wrapping_mul(SCATTER);
+            (word ^ word >> 29).wrapping_mul(SCATTER)
+        };
+        let mut key = holders.iter().map(mix).fold(holders.len() as u64, u64::wrapping_add);
         while let Some(&item) = self.by_holders.get(&key) {
             if &draft.holders[item] == holders {
                 return Ok(item);

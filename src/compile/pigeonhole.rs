@@ -199,8 +199,23 @@ impl Prover<'_> {
 
     /// The shares of each layer that the holders of `sources` meet, but for the sources' own.
     fn layers(&mut self, sources: &[ItemId]) -> Result<Vec<Vec<Share>>> {
-        let mut met = Vec::new();
-        for holder in sources.iter().flat_map(|&item| &self.draft.holders[item]) {
+        let mut shares = self.shares(sources)?;
+        let role = |item| self.draft.item(item).role;
+        let own = sources.first().map(|&item| role(item));
+        shares.retain(|it| matches!(role(it.item), Role::Layer(_)) && Some(role(it.item)) != own);
+        shares.sort_unstable_by_key(|share| share.item);
+        let layers = shares.chunk_by(|a, b| role(a.item) == role(b.item));
+        Ok(layers.map(<[Share]>::to_vec).collect())
+    }
+
+    fn shares(&mut self, sources: &[ItemId]) -> Result<Vec<Share>> {
+        let (draft, mut met) = (&*self.draft, Vec::new());
+        let size: usize = sources.iter().map(|&item| draft.size(item)).sum();
+        if size == draft.options && sources.iter().all(|&item| !draft.item(item).weighted) {
+            let whole = |item| Share { item, held: draft.size(item) as u32 };
+            return Ok(draft.ids().map(whole).filter(|share| share.held > 0).collect());
+        }
+        for holder in sources.iter().flat_map(|&item| &draft.holders[item]) {
             let entries = &self.index.entries[holder.option];
             self.context.budget.spend(entries.len())?;
             for entry in entries {
@@ -211,18 +226,8 @@ impl Prover<'_> {
                 *held += 1;
             }
         }
-        let role = |item| self.draft.item(item).role;
-        let own = sources.first().map(|&item| role(item));
-        let mut shares = Vec::new();
-        for item in met {
-            let held = std::mem::take(&mut self.held[item as usize]);
-            if matches!(role(item), Role::Layer(_)) && Some(role(item)) != own {
-                shares.push(Share { item, held });
-            }
-        }
-        shares.sort_unstable_by_key(|share| share.item);
-        let layers = shares.chunk_by(|a, b| role(a.item) == role(b.item));
-        Ok(layers.map(<[Share]>::to_vec).collect())
+        let share = |item| Share { item, held: std::mem::take(&mut self.held[item as usize]) };
+        Ok(met.into_iter().map(share).collect())
     }
 
     /// The shares have no room to spare, so each item that the demand can fill is full.
