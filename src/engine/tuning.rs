@@ -32,6 +32,8 @@ pub(super) const WILD: i32 = 4;
 /// limit, and gets it early, when a surprise saves most.
 pub(super) const STAKE: f64 = 1.0 / 64.0;
 pub(super) const LARGEST_STAKE: f64 = 2000.0;
+/// Each byte that it holds meanwhile uses up this much work of its stake.
+pub(super) const WORK_PER_BYTE: f64 = 12.0;
 pub(super) const STAKED_SHARE: f64 = 0.75;
 /// Unless the favourite's forecast is confirmed, a rival is an outsider at least until it has had
 /// this much,

@@ -6,11 +6,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
-use super::graph::{Effect, Graph, Totals};
-use super::twins::component;
+use super::graph::Graph;
+use super::matchings::Matchings;
 use super::{Calculation, Examined, Progress, Technique};
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::strategy::sink::{Sink, Work};
@@ -27,13 +26,15 @@ pub(super) const TECHNIQUE: Technique = Technique {
     examine,
 };
 
+/// Up to so many bits, a sweep of the missing edges is quick whatever the graph.
+const NARROW: usize = 20;
+
 /// The graph with its missing edges.
 struct Complete {
     /// The vertices of each side.
     sides: [usize; 2],
     /// The options between any two.
     ways: u64,
-    /// The sizes that a matching may have, each with its cost.
     sizes: Vec<(usize, Cost)>,
 }
 
@@ -44,69 +45,33 @@ struct Complement {
 
 fn examine<'m>(subproblem: &Arc<Subproblem<'m>>, context: &Context, _: &mut Lease) -> Examined<'m> {
     let stop = &context.settings.stop;
-    let Some((complete, missing)) = Graph::of(subproblem, stop)?.as_ref().and_then(complete) else {
-        return Ok(None);
-    };
+    let matchings = Graph::of(subproblem, stop)?.as_ref().and_then(Matchings::of);
+    let Some((complete, missing)) = matchings.and_then(complete) else { return Ok(None) };
     let costs = vec![1; missing.option_count()];
     let missing = Subproblem::priced(Cow::Owned(missing), costs);
+    // A sweep of the present edges needs no more than a bit for each vertex of one side.
+    let most_bits = complete.sides[0].min(complete.sides[1]).max(NARROW) as f64;
+    let order = Order::find(&missing, stop)?.filter(|order| order.log_states() <= most_bits);
     // A residue of 0 would not tell whether there is a solution, so the counts are exact.
-    let pass = Order::find(&missing, stop)?.map(|order| Pass::by_cost(missing, order, None));
+    let pass = order.map(|order| Pass::by_cost(missing, order, None));
     Ok(pass.map(|missing| Box::new(Complement { complete, missing }) as _))
 }
 
 /// With a matrix of the missing edges, if those are no more than the present ones.
-fn complete(graph: &Graph) -> Option<(Complete, Matrix)> {
-    let count = graph.sort_of.len() - 1;
-    let mut side_of = vec![None; count + 1];
-    (graph.loops.values().is_empty() && component(graph, 0, &mut side_of).len() == count)
-        .then_some(())?;
-    let (left, right): (Vec<u32>, Vec<u32>) =
-        (0..count as u32).partition(|&it| side_of[it as usize] == Some(false));
-    let is_needed = |side: &[u32]| {
-        let sort =
-            side.iter().map(|&vertex| graph.sort_of[vertex as usize]).all_equal_value().ok()?;
-        let [gauge] = graph.sorts[sort as usize].0[..] else { return None };
-        (gauge.bounds.hi == 1 && !gauge.is_tinted).then_some(gauge.bounds.lo == 1)
-    };
-    let needed = [is_needed(&left)?, is_needed(&right)?];
-    let taking = |&(_, kind): &(u32, u32)| match graph.kinds[kind as usize][..] {
-        [(Effect { ends: [1, 1], totals }, ways), (none, 1)] if none == Effect::default() => {
-            Some((totals, ways))
-        }
-        _ => None,
-    };
-    let kinds: Vec<(Totals, u64)> =
-        graph.edges.values().iter().unique_by(|edge| edge.1).map(taking).collect::<Option<_>>()?;
-    let each = kinds.iter().map(|kind| kind.0).all_equal_value().ok()?;
-    let ways = kinds.iter().map(|kind| kind.1).max()?;
-    let mut present = 0;
-    for (vertex, edges) in graph.edges.iter().enumerate() {
-        edges.iter().all(|edge| side_of[edge.0 as usize] != side_of[vertex]).then_some(())?;
-        present += edges.iter().filter_map(taking).map(|(_, ways)| u128::from(ways)).sum::<u128>();
-    }
-    // Each edge was seen from both ends.
-    (ways <= 16 && (left.len() * right.len()) as u128 * u128::from(ways) <= present)
-        .then_some(())?;
-    let mut missing = Matrix { items: vec![Bounds::SECONDARY; count], ..Matrix::default() };
-    for &from in &left {
-        let mut edges = graph.edges[from].iter().peekable();
-        for &to in &right {
-            let own =
-                edges.next_if(|edge| edge.0 == to).and_then(taking).map_or(0, |(_, ways)| ways);
+fn complete(matchings: Matchings) -> Option<(Complete, Matrix)> {
+    let (sides, ways) = (matchings.sides.each_ref().map(Vec::len), matchings.most_ways());
+    (ways <= 16).then_some(())?;
+    let present: u64 = matchings.edges.iter().flatten().map(|edge| edge.1).sum();
+    ((sides[0] * sides[1]) as u64 * ways <= 2 * present).then_some(())?;
+    let items = vec![Bounds::SECONDARY; sides[0] + sides[1]];
+    let mut missing = Matrix { items, ..Matrix::default() };
+    for (place, &from) in matchings.sides[0].iter().enumerate() {
+        for (own, &to) in matchings.row(place).zip(&matchings.sides[1]) {
             (own..ways)
                 .for_each(|_| missing.options.push([from.min(to), from.max(to)].map(Entry::plain)));
         }
     }
-    let sides = [left.len(), right.len()];
-    let totals = std::iter::successors(Some(Totals::default()), |&so_far| {
-        graph.amounts.add_totals(so_far, each)
-    });
-    let is_allowed = |&(size, totals): &(usize, Totals)| {
-        graph.amounts.are_met(totals) && (0..2).all(|side| !needed[side] || size == sides[side])
-    };
-    let sizes = (0..=sides[0].min(sides[1])).zip(totals).filter(is_allowed);
-    let sizes = sizes.map(|(size, totals)| (size, totals.cost.into())).collect();
-    Some((Complete { sides, ways, sizes }, missing))
+    Some((Complete { sides, ways, sizes: matchings.sizes }, missing))
 }
 
 impl Complete {

@@ -3,7 +3,9 @@
 mod complement;
 mod few;
 mod graph;
+mod matchings;
 pub(crate) mod pairs;
+mod permanent;
 mod series;
 mod twins;
 
@@ -70,12 +72,16 @@ pub(crate) fn complement<'m>(task: &Task<'m>) -> Proposal<'m> {
     Counter::propose(task, &complement::TECHNIQUE)
 }
 
-/// Whether twins or the complement take a few seconds at most, to judge by the matrix alone. Any
-/// cut into roots would then only spoil the structure.
+pub(crate) fn permanent<'m>(task: &Task<'m>) -> Proposal<'m> {
+    Counter::propose(task, &permanent::TECHNIQUE).filter(|_| permanent::may_apply(&task.subproblem))
+}
+
+/// Whether a calculation takes a few seconds at most, to judge by the matrix alone. Any cut into
+/// roots would then only spoil the structure.
 pub(crate) fn is_quick(subproblem: &Subproblem, context: &Context) -> Result<bool, Stopped> {
     let Some((rest, _)) = subproblem.restrict(std::iter::empty()) else { return Ok(true) };
     let (rest, mut lease) = (Arc::new(rest), context.memory.lease());
-    for technique in [twins::TECHNIQUE, complement::TECHNIQUE] {
+    for technique in [twins::TECHNIQUE, complement::TECHNIQUE, permanent::TECHNIQUE] {
         if (technique.examine)(&rest, context, &mut lease)?
             .is_some_and(|it| it.forecast().work < 5e9)
         {

@@ -1,4 +1,5 @@
-//! A count that is a long sum of independent terms, some of them negative.
+//! A count that is a long sum of independent terms, some of them negative. The sum may wrap
+//! on its way, as long as its last value fits.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -104,7 +105,8 @@ impl Calculation for Series<'_> {
         context.threads.each(&mut batch, |(term, value)| *value = (term.value)(stop));
         let values: Vec<i128> = batch.into_iter().map_while(|(_, value)| value.ok()).collect();
         for (term, value) in self.waiting.drain(..values.len()).zip(values) {
-            *self.sums.by_cost.entry(term.cost).or_default() += value;
+            let sum = self.sums.by_cost.entry(term.cost).or_default();
+            *sum = sum.wrapping_add(value);
             self.sums.terms += 1;
             self.sums.work += term.work;
             sink.steps += 1;

@@ -23,7 +23,7 @@ use crate::engine::strategy::sink::{NO_CEILING, Sink, Want, Work};
 use crate::engine::strategy::{Forecast, Lease, Method, Proposal, Step, Task};
 use crate::engine::{Outline, Strategy};
 use crate::matrix::cnf::{self, Formula, Literal};
-use crate::matrix::{Cost, OptionId};
+use crate::matrix::{Bounds, Cost, Entry, OptionId};
 use crate::stop::{Stop, Stopped};
 
 /// It leaves a task with more solutions than this to the search, since each slows the next.
@@ -36,12 +36,17 @@ const SIDE_LUCK: f64 = 0.1;
 const SHORT_CLAUSE: f64 = 0.06;
 /// The solver first keeps so many learnt clauses.
 const FIRST_KEPT: f64 = 3000.0;
+/// How much of its activity a variable keeps at each conflict. Sudokus and Latin squares, whose
+/// items are held just once, are solved twice as fast with a long memory, and Star Battle is not.
+const DECAY: f64 = 0.95;
+const SLOW_DECAY: f64 = 0.99;
 /// A turn lasts for at least so many conflicts, since each starts from an empty trail.
 const FEWEST_CONFLICTS: u64 = 20;
 /// A checkpoint keeps so many of the latest clauses that are no longer than this.
 const MOST_SAVED: usize = 20_000;
 const LONGEST_SAVED: usize = 40;
 
+const MOST_COUNTING_LITERALS: Work = 1_000_000;
 const WORK_PER_PROPAGATION: Work = 80;
 const WORK_PER_CONFLICT: Work = 4000;
 const WORK_PER_LITERAL: Work = 100;
@@ -63,6 +68,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     };
     let (task, memory) = (task.clone(), task.context.memory.lease());
     Some(Box::new(Clauses {
+        literals: literals(&task),
         task,
         luck,
         is_forced,
@@ -71,6 +77,12 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
         saved: None,
         deputy: None,
     }))
+}
+
+/// Most of them count the options that have a cost, if any do.
+fn literals(task: &Task) -> Work {
+    let priced = task.subproblem.costs.iter().filter(|&&cost| cost != 0).count() as Work;
+    task.matrix().options.values().len() as Work + priced.pow(2).min(MOST_COUNTING_LITERALS)
 }
 
 /// Whether a ceiling is a plain count of options. A sum of weights propagates too little.
@@ -83,6 +95,8 @@ fn has_few_costs(task: &Task) -> bool {
 struct Clauses<'m> {
     task: Task<'m>,
     luck: f64,
+    /// A guess at the size of its formula.
+    literals: Work,
     is_forced: bool,
     memory: Lease<'m>,
     learner: Option<Learner>,
@@ -195,12 +209,20 @@ impl Learner {
             learnt_literals: 0,
             latest: task.settings().save_every.map(|_| VecDeque::new()),
         };
+        let matrix = &rest.subproblem.matrix;
         let options = SolverOpts {
+            var_decay: if matrix.items.contains(&Bounds::PRIMARY) { SLOW_DECAY } else { DECAY },
             learntsize_factor: FIRST_KEPT / (formula.clauses.len() + 1) as f64,
             ..SolverOpts::default()
         };
         let mut solver = Solver::new(options, watch);
-        (0..formula.variables).for_each(|_| _ = solver.new_var_default());
+        for variable in 0..formula.variables as OptionId {
+            // Taking an option settles such an item, where leaving one out tells little.
+            let settles = |entry: &Entry| matrix.bounds(entry.item) == Bounds::PRIMARY;
+            let is_taken_first = matrix.option_ids().contains(&variable)
+                && matrix.options[variable].iter().any(settles);
+            solver.new_var(if is_taken_first { lbool::TRUE } else { lbool::UNDEF }, true);
+        }
         let mut scratch = Vec::new();
         for (index, clause) in formula.clauses.iter().enumerate() {
             if index % 4096 == 0 && stop.is_due() {
@@ -356,8 +378,8 @@ impl<'m> Method<'m> for Clauses<'m> {
     }
 
     fn forecast(&self) -> Forecast {
-        let setup = (WORK_PER_LITERAL * self.task.matrix().options.values().len() as Work
-            + FEWEST_CONFLICTS * WORK_PER_CONFLICT) as f64
+        let setup = (WORK_PER_LITERAL * self.literals + FEWEST_CONFLICTS * WORK_PER_CONFLICT)
+            as f64
             + self.task.quanta(0.5);
         let (spent, next, is_short) = self.learner.as_ref().map_or((0.0, setup, true), |learner| {
             let Learner { solver, work, .. } = learner;

@@ -10,6 +10,7 @@ use super::forced::{Rest, forced};
 use super::patience::Patience;
 use crate::engine::Outline;
 use crate::engine::model::root::Root;
+use crate::engine::model::subproblem::Subproblem;
 use crate::engine::strategy::sink::{Sink, Want, Work};
 use crate::engine::strategy::{Forecast, Method, Proposal, Step, Task};
 use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId};
@@ -25,19 +26,18 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
 }
 
 /// Runs of options that are all the holders of a 1..=1 item, if such runs make up the matrix.
-fn runs(matrix: &Matrix) -> Option<Vec<Range<OptionId>>> {
-    let mut supply = vec![0; matrix.items.len()];
-    for entry in matrix.options.values() {
-        (entry.tint == 0).then_some(())?;
-        supply[entry.item as usize] += 1;
-    }
+fn runs(subproblem: &Subproblem) -> Option<Vec<Range<OptionId>>> {
+    let (matrix, supply) = (&*subproblem.matrix, subproblem.supply());
     let (mut runs, mut start, count) = (Vec::new(), 0, matrix.option_ids().end);
     while start < count {
         let run = |entry: &Entry| {
             let mut run = start..count.min(start + supply[entry.item as usize]);
             let is_run = matrix.bounds(entry.item) == Bounds::PRIMARY
                 && run.len() == supply[entry.item as usize] as usize
-                && run.all(|option| matrix.options[option].contains(entry));
+                && run.all(|option| {
+                    let entries = &matrix.options[option];
+                    entries.contains(entry) && entries.iter().all(|it| it.tint == 0)
+                });
             is_run.then_some(start..run.end)
         };
         runs.push(matrix.options[start].iter().find_map(run)?);
@@ -60,8 +60,9 @@ struct State {
 }
 
 impl State {
-    fn new(matrix: &Matrix) -> Option<Self> {
-        let (lanes, items) = (runs(matrix)?, matrix.items.len());
+    fn new(subproblem: &Subproblem) -> Option<Self> {
+        let matrix = &*subproblem.matrix;
+        let (lanes, items) = (runs(subproblem)?, matrix.items.len());
         let mut state = Self {
             lanes,
             chosen: Vec::new(),
@@ -174,8 +175,9 @@ impl<'m> Method<'m> for Conflicts<'m> {
             sink.work += self.task.per_entry(if taken.is_empty() { 3.0 } else { 20.0 }) as Work;
             self.rest = (!taken.is_empty()).then(|| Rest::after(whole, taken)).flatten();
         }
-        let matrix = &*self.rest.as_ref().map_or(whole, |rest| &rest.subproblem).matrix;
-        self.state = self.state.take().or_else(|| State::new(matrix));
+        let subproblem = self.rest.as_ref().map_or(whole, |rest| &rest.subproblem);
+        let matrix = &*subproblem.matrix;
+        self.state = self.state.take().or_else(|| State::new(subproblem));
         let Some(state) = self.state.as_mut().filter(|state| !state.lanes.is_empty()) else {
             return Ok(Step::GaveUp);
         };

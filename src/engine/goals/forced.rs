@@ -33,8 +33,7 @@ impl Rest {
 /// solution, they may not fit together.
 pub(super) fn forced(subproblem: &Subproblem) -> Vec<OptionId> {
     let matrix = &*subproblem.matrix;
-    let mut supply = vec![0; matrix.items.len()];
-    matrix.options.values().iter().for_each(|entry| supply[entry.item as usize] += 1);
+    let mut supply = subproblem.supply().to_vec();
     // An item's supply counts its taken holders too.
     let needs_all = |&item: &ItemId| (1..=matrix.bounds(item).lo).contains(&supply[item as usize]);
     let mut tight: Vec<ItemId> = matrix.item_ids().filter(needs_all).collect();

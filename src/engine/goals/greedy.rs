@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::engine::Outline;
 use crate::engine::model::partial::Partial;
+use crate::engine::model::shape::is_covering;
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::strategy::once::{Finding, once};
 use crate::engine::strategy::sink::Want;
@@ -20,7 +21,8 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let solve = |subproblem: &Subproblem, stop: &Stop| {
         Ok(cheap_solution(subproblem, stop)?.map_or(Finding::Nothing, Finding::Solution))
     };
-    (task.want == Want::Cheapest).then(|| once(task, 20.0, outline, solve))
+    let is_cover = task.want == Want::First(1) && is_covering(task.matrix());
+    (task.want == Want::Cheapest || is_cover).then(|| once(task, 20.0, outline, solve))
 }
 
 /// Meets the needs as cheaply as it can, then adds what lowers the cost. It never goes back, so
@@ -36,12 +38,13 @@ pub(crate) fn cheap_solution(
     }
     needed.drop_spares();
     stop.check()?;
-    let mut sizes = vec![0; matrix.items.len()];
-    matrix.options.values().iter().for_each(|entry| sizes[entry.item as usize] += 1);
+    if subproblem.cost_floor() == 0 {
+        return Ok(Some(needed.taken()).filter(|options| matrix.is_solution(options)));
+    }
     let rivals = |option: OptionId| {
         let items = matrix.options[option].iter().map(|entry| entry.item);
         let cliques = items.filter(|&item| matrix.bounds(item).hi == 1);
-        cliques.map(|item| sizes[item as usize] - 1).sum::<u64>()
+        cliques.map(|item| u64::from(subproblem.supply()[item as usize]) - 1).sum::<u64>()
     };
     // The given order finds tight packings of small shapes; few rivals first suits long ones.
     let in_order = needed.clone().add_gains(|_| 1, stop)?;
@@ -86,11 +89,12 @@ impl<'m> Selection<'m> {
 
     /// Lower is better, and it only rises as others are taken. `None` if the option meets no need.
     fn offer(&self, option: OptionId) -> Option<(Cost, Reverse<u64>, OptionId)> {
+        self.partial.fits(option).then_some(())?;
         let items = self.matrix.options[option].iter().map(|entry| entry.item);
         let needs = items.filter(|&item| self.partial.times(item) < self.matrix.bounds(item).lo);
         let (needs, cost) = (needs.count() as u64, self.subproblem.cost(option));
         let price = || cost_each(cost, if cost > 0 { needs } else { 1 });
-        (needs > 0 && self.partial.fits(option)).then(|| (price(), Reverse(needs), option))
+        (needs > 0).then(|| (price(), Reverse(needs), option))
     }
 
     /// Chvátal's greedy cover. False if some need is left.

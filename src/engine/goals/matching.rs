@@ -15,7 +15,7 @@ use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::strategy::sink::{Sink, Work};
 use crate::engine::strategy::{Forecast, Lease, Method, Proposal, Step, Task};
-use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Cost, ItemId, Lists, OptionId};
 use crate::stop::{Stop, Stopped};
 
 const BYTES_PER_OPTION: usize = 160;
@@ -38,17 +38,16 @@ enum Role {
     Forces,
 }
 
-fn roles(matrix: &Matrix) -> Vec<Role> {
-    let mut supply = vec![0; matrix.items.len()];
-    matrix.options.values().iter().for_each(|entry| supply[entry.item as usize] += 1);
-    let role = |(&Bounds { lo, hi }, supply): (&Bounds, u32)| match () {
+fn roles(subproblem: &Subproblem) -> Vec<Role> {
+    let matrix = &*subproblem.matrix;
+    let role = |(&Bounds { lo, hi }, &supply): (&Bounds, &u32)| match () {
         () if lo == 0 && hi >= supply => Role::Idle,
         () if hi == 0 => Role::Bars,
         () if lo >= supply => Role::Forces,
         () if supply as usize == matrix.option_count() => Role::Total,
         () => Role::Node,
     };
-    matrix.items.iter().zip(supply).map(role).collect()
+    matrix.items.iter().zip(subproblem.supply()).map(role).collect()
 }
 
 struct Flow {
@@ -64,7 +63,7 @@ struct Flow {
 impl Flow {
     /// The options are the first arcs. `None` if the matrix is not of this kind.
     fn of(subproblem: &Subproblem) -> Option<Self> {
-        let (matrix, roles) = (&*subproblem.matrix, roles(&subproblem.matrix));
+        let (matrix, roles) = (&*subproblem.matrix, roles(subproblem));
         let role = |item: ItemId| roles[item as usize];
         let items = |option: OptionId| matrix.options[option].iter().map(|entry| entry.item);
         let nodes = |option| items(option).filter(|&item| role(item) == Role::Node);

@@ -98,6 +98,10 @@ impl Walk {
         best
     }
 
+    fn tabu(sink: &mut Sink) -> u64 {
+        1 + sink.rng.u64(1..=LONGEST_TABU)
+    }
+
     /// False if the cost can fall no further.
     fn save(&mut self, tabu: u64, sink: &mut Sink) -> bool {
         let savings = &self.savings.members;
@@ -116,8 +120,8 @@ impl Walk {
         let broken = &self.breaches.broken.members;
         let remedies = self.breaches.remedies(broken[sink.rng.usize(..broken.len())]);
         sink.work += 20 + 2 * remedies.len() as Work;
-        let tabu = 1 + sink.rng.u64(1..=LONGEST_TABU);
-        let best = self.best(remedies.filter(|&flip| self.breaches.can_flip(flip)), tabu);
+        let possible = remedies.filter(|&flip| self.breaches.can_flip(flip));
+        let best = self.best(possible, Self::tabu(sink));
         best.map(|flip| self.flip(flip, sink.subproblem)).is_some()
     }
 
@@ -140,7 +144,7 @@ impl Walk {
         self.steps += 1;
         // Making room first lets the mending flip be the one that sees the whole exchange.
         if sink.ceiling - self.cost < self.least_cost {
-            self.save(2, sink);
+            self.save(Self::tabu(sink), sink);
         }
         self.breaches.broken.members.is_empty() || self.mend(sink)
     }

@@ -30,6 +30,7 @@ pub(crate) struct Subproblem<'m> {
     /// The same with cuts as further items, and prices for them, once a linear program has found any.
     pub with_cuts: OnceLock<std::sync::Arc<Subproblem<'static>>>,
     holders: OnceLock<Holders>,
+    supply: OnceLock<Vec<u32>>,
     partition: OnceLock<Option<Vec<ItemId>>>,
 }
 
@@ -78,6 +79,15 @@ impl<'m> Subproblem<'m> {
 
     pub fn holders(&self) -> &Holders {
         self.holders.get_or_init(|| self.matrix.holders())
+    }
+
+    /// By item: how many entries it has. It needs no table of holders.
+    pub fn supply(&self) -> &[u32] {
+        self.supply.get_or_init(|| {
+            let mut supply = vec![0; self.matrix.items.len()];
+            self.matrix.options.values().iter().for_each(|entry| supply[entry.item as usize] += 1);
+            supply
+        })
     }
 
     /// 1..=1 items of which each usable option holds exactly one.

@@ -371,7 +371,7 @@ impl Plan for Attempt<'_> {
         let growth = self.trend.growth.unwrap_or(1.0).max(1.0);
         if !self.is_forkable {
             // A forecast that has grown is likely to grow again.
-            return Forecast { work: measured * growth * growth, ..own };
+            return Forecast { work: measured * (growth * growth).min(own.doubt), ..own };
         }
         // The shares are guesses too, so they count for more as more of them are done.
         let spent = self.progress.spent as f64;

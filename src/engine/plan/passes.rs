@@ -37,6 +37,7 @@ struct Pass<'m> {
     ceiling: Option<Cost>,
     plan: AnyPlan<'m>,
     work: Work,
+    is_resumed: bool,
 }
 
 impl<'m> Passes<'m> {
@@ -68,12 +69,13 @@ impl<'m> Passes<'m> {
         };
         let mut task = changed.map_or_else(|| self.task.clone(), |changed| self.task.on(changed));
         task.ceiling = ceiling.unwrap_or(NO_CEILING);
+        let is_resumed = !matches!(saved, Saved::Fresh);
         // Where all solutions cost the same, any one is the cheapest.
         let plan = match task.subproblem.costs.is_empty() {
             true => rules::part(&task.wanting(Want::First(1)), saved),
             false => rules::pass(&task, saved),
         };
-        Pass { ceiling, plan, work: 0 }
+        Pass { ceiling, plan, work: 0, is_resumed }
     }
 
     fn find_root_bound(&mut self, ledger: &mut Ledger) -> Result<(), Stopped> {
@@ -119,8 +121,11 @@ impl Plan for Passes<'_> {
         let needs_any = most >= NO_CEILING / 2 || self.task.subproblem.costs.is_empty();
         self.pass.take_if(|pass| pass.ceiling.is_none() && !needs_any);
         if !self.has_cuts && !needs_any && self.task.subproblem.with_cuts.get().is_some() {
-            // A pass keeps one relaxation, so that it does not matter when a thread joins it.
-            (self.has_cuts, self.has_root_bound, self.pass, self.rise) = (true, false, None, None);
+            // A pass keeps one relaxation, so that it does not matter when a thread joins it. One
+            // from an earlier run keeps its roots, since each run finds the cuts again.
+            let resumed = self.pass.take().filter(|pass| pass.is_resumed);
+            self.pass = resumed.map(|pass| self.begin(pass.ceiling, pass.plan.save()));
+            (self.has_cuts, self.has_root_bound, self.rise) = (true, false, None);
         }
         if self.bound > most {
             return Ok(Status::Done);

@@ -54,6 +54,7 @@ const METHODS: &[Entry] = &[
     Entry { name: "few", role: Role::Direct, strategies: &[Auto], propose: counting::few },
     Entry { name: "twins", role: Role::Direct, strategies: &[Auto], propose: counting::twins },
     Entry { name: "complement", role: Role::Direct, strategies: &[Auto], propose: counting::complement },
+    Entry { name: "permanent", role: Role::Direct, strategies: &[Auto], propose: counting::permanent },
     Entry { name: "brief", role: Role::Direct, strategies: SEARCHES, propose: searcher::brief },
     Entry { name: "search", role: Role::Pruning, strategies: SEARCHES, propose: searcher::plain },
     Entry { name: "bounded", role: Role::Pruning, strategies: SEARCHES, propose: searcher::bounded },

@@ -13,7 +13,7 @@ use crate::engine::strategy::sink::{NO_BOUND, Want, Work};
 use crate::engine::strategy::{Forecast, Task};
 use crate::engine::tuning::{
     CONFIRMED, LARGEST_STAKE, LEAST_SHARE, LONG_SHOT, LUCKY_DOUBT, LUCKY_WAIT, OUTSIDER,
-    SEARCH_DOUBT, SHORTEST_TURN, STAKE, STAKED_SHARE, TURN_SHARE, WILD,
+    SEARCH_DOUBT, SHORTEST_TURN, STAKE, STAKED_SHARE, TURN_SHARE, WILD, WORK_PER_BYTE,
 };
 use crate::engine::{Counts, Outline};
 use crate::matrix::{Cost, OptionId};
@@ -94,6 +94,7 @@ impl<'m> Turns<'m> {
             }
             let may_surprise =
                 forecast.luck > 0.0 || forecast.work < favourite.work * forecast.doubt.powi(WILD);
+            let stake = stake - WORK_PER_BYTE * forecast.bytes as f64;
             let floor = match rival.spent as f64 {
                 spent if is_foreseen && may_surprise && spent < stake => STAKED_SHARE,
                 _ if favourite.doubt < CONFIRMED => f64::MIN_POSITIVE,
@@ -158,9 +159,10 @@ impl Plan for Turns<'_> {
         if self.rivals.len() > 1 {
             let share;
             (index, share) = self.next();
+            // A rival that has long waited catches up by doubling, so that its forecast keeps up.
             let turn =
-                (TURN_SHARE * share * self.spent as f64).max(self.task.quanta(SHORTEST_TURN));
-            budget = budget.min(turn as Work + 1);
+                (TURN_SHARE * share * self.spent as f64).min(self.rivals[index].spent as f64);
+            budget = budget.min(turn.max(self.task.quanta(SHORTEST_TURN)) as Work + 1);
         }
         let (rival, before, earlier) = (&mut self.rivals[index], ledger.work, ledger.found.len());
         let status = rival.plan.run(budget, ledger);

@@ -18,7 +18,7 @@ use crate::engine::split::parts::Parts;
 use crate::engine::split::symmetry::orbits;
 use crate::engine::strategy::Task;
 use crate::engine::strategy::sink::{MILLISECOND, NO_CEILING, Sink, Want};
-use crate::engine::sweep::Order;
+use crate::engine::sweep::{self, Order};
 use crate::engine::tuning::SYMMETRY_SEARCH;
 use crate::engine::{Shard, counting};
 use crate::matrix::OptionId;
@@ -34,6 +34,7 @@ const BRIEF_SEARCH: f64 = 1e6;
 /// About how many times faster the vector kernel gets through a tree.
 const KERNEL_SPEED: f64 = 200.0;
 const MOST_ROOTS: usize = 1 << 20;
+const MOST_SWEEPS: usize = 1 << 12;
 /// Of a product's parts, those with this many options are shared out, up to so many.
 const LARGE_PARTS: (usize, usize) = (24, 16);
 
@@ -141,9 +142,15 @@ fn cut(task: &Task, subproblem: &Subproblem, shards: usize) -> Result<Vec<Root>,
     if is_long && task.want == Want::Count && counting::is_quick(priced, task.context)? {
         return Ok(vec![whole]);
     }
-    // Each root of a sweep costs nearly as much as the whole, so a sweep gets as few as will do.
-    let is_narrow = search_steps > BRIEF_SEARCH * speed
-        && Order::find(subproblem, stop)?.is_some_and(|it| it.log_states().exp2() < search_steps);
+    let order =
+        if search_steps > BRIEF_SEARCH * speed { Order::find(subproblem, stop)? } else { None };
+    let order = order.filter(|order| order.log_states().exp2() < search_steps);
+    // Roots of a sweep share no states, so a sweep gets as few as will do.
+    let is_narrow = order.is_some();
+    let halved = order.map(|order| sweep::cut(subproblem, &order, shards.min(MOST_SWEEPS)));
+    if let Some(roots) = halved.filter(|roots| roots.len() > 1) {
+        return Ok(roots);
+    }
     let each = match (is_narrow || shards == 1, is_long) {
         (true, _) => 1,
         (false, true) => ROOTS_PER_SHARD,

@@ -202,7 +202,7 @@ impl<'m> Links<'m> {
                 tightest = if rng.u32(..ties) == 0 { Some(id) } else { tightest };
             }
             id = item.next;
-            self.work += 2;
+            self.work += 4;
         }
         tightest
     }

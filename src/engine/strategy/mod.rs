@@ -67,11 +67,13 @@ pub(crate) struct Forecast {
     pub luck: f64,
     /// The least that its next turn costs.
     pub next: f64,
+    /// What it holds, if that grows with its work.
+    pub bytes: usize,
 }
 
 impl Forecast {
     pub fn new(work: f64, doubt: f64) -> Self {
-        Self { work, doubt, luck: 0.0, next: 0.0 }
+        Self { work, doubt, luck: 0.0, next: 0.0, bytes: 0 }
     }
 
     /// It knows nothing until it has spent `next` on a look.

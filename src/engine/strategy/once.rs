@@ -1,6 +1,6 @@
 //! A method that has all it needs after one turn.
 
-use super::sink::{Sink, Work};
+use super::sink::{Sink, Want, Work};
 use super::{Forecast, Method, Step, Task};
 use crate::engine::Outline;
 use crate::engine::model::root::Root;
@@ -49,7 +49,11 @@ impl<'m, F: Fn() -> Outline + Send> Method<'m> for Once<'m, F> {
             Finding::Solution(options) => (options, Step::GaveUp),
             Finding::Optimum(options) => (options, Step::Done(Vec::new())),
         };
-        sink.offer(&options, sink.subproblem.total_cost(&options));
+        let cost = sink.subproblem.total_cost(&options);
+        match sink.want {
+            Want::Cheapest => sink.offer(&options, cost),
+            _ => sink.record(&options, cost),
+        }
         Ok(step)
     }
 }

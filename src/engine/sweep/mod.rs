@@ -5,6 +5,7 @@
 //! states and not with the answer.
 
 mod bucket;
+mod cut;
 mod layer;
 mod order;
 mod pass;
@@ -14,6 +15,7 @@ mod step;
 mod trail;
 mod values;
 
+pub(crate) use self::cut::cut;
 pub(crate) use self::order::Order;
 use self::pass::LEAST_MEMORY;
 pub(crate) use self::pass::{Pass, Progress};

@@ -38,11 +38,11 @@ impl Order {
     /// The work of looking for an order, and the bytes of that or of setting up a sweep. `None`
     /// if a sum of the costs may not fit a word.
     pub fn needs(subproblem: &Subproblem) -> Option<(f64, usize)> {
-        let (matrix, holders) = (&*subproblem.matrix, subproblem.holders());
+        let matrix = &*subproblem.matrix;
         let costs: Cost = subproblem.costs.iter().map(|cost| cost.abs()).sum();
-        let items = roles(matrix, holders, true).into_iter().zip(holders.iter());
+        let items = roles(subproblem, true).into_iter().zip(subproblem.supply());
         let cliques = items.filter(|(role, _)| *role == Role::Clique);
-        let pairs: usize = cliques.map(|(_, holders)| holders.len().pow(2)).sum();
+        let pairs: usize = cliques.map(|(_, &supply)| (supply as usize).pow(2)).sum();
         let work = 30 * pairs + 200 * matrix.options.values().len();
         (costs < Cost::from(i64::MAX) && pairs <= MOST_PAIRS)
             .then(|| (work as f64, set_up_bytes(matrix, pairs)))
@@ -54,7 +54,7 @@ impl Order {
             return Ok(None);
         }
         let (matrix, holders) = (&*subproblem.matrix, subproblem.holders());
-        let roles = roles(matrix, holders, true);
+        let roles = roles(subproblem, true);
         let graph = Graph::new(matrix, holders, &roles);
         let mut best: Option<(f64, Self)> = None;
         for (name, options) in graph.proposals(stop)? {
@@ -101,6 +101,18 @@ impl Order {
         later.fold((0.0, 0.0), |(sum, most), states| {
             (sum + states * stride as f64, states.max(most))
         })
+    }
+
+    /// Each option, with a guess at the part of the work that is done after it.
+    pub(super) fn progress(&self) -> impl Iterator<Item = (OptionId, f64)> {
+        let peak = self.widths.iter().copied().fold(0.0, f32::max);
+        let states = move |&width: &f32| (1u64 << 30 >> ((peak - width) as u32).min(30)) as f64;
+        let all: f64 = self.widths.iter().map(states).sum();
+        let done = self.widths.iter().scan(0.0, move |done, width| {
+            *done += states(width);
+            Some(*done / all)
+        });
+        self.options.iter().copied().zip(done)
     }
 
     /// A guess at the logarithm of the states of all layers.

@@ -63,7 +63,7 @@ struct Table {
     spent: Work,
     /// The work for each state and option in the last phase.
     rate: f64,
-    /// The most steps of the next phase.
+    /// The most steps of the next phase, as in [`Limits`].
     stride: usize,
     /// A guess at the least work of a turn in the next phase.
     next: f64,
@@ -182,7 +182,7 @@ impl Pass {
             }
             // A lone state must go on, or cutting the root would never end.
             let most_bytes = match (self.states(), self.table.stride) {
-                (1, 1) => usize::MAX,
+                (1, ..=1) => usize::MAX,
                 _ => lease
                     .room()
                     .max(self.set_up_bytes() + LEAST_MEMORY)
@@ -200,8 +200,9 @@ impl Pass {
             match phase.advance(&self.table.buckets, terms, &self.spare, threads, sink) {
                 Ok(()) if phase.is_done() => self.end_phase(),
                 Ok(()) => {}
-                Err(Failure::Large) if self.table.stride > 1 => {
-                    (self.phase, self.table.stride) = (None, 1);
+                Err(Failure::Large) if phase.options > 1 => {
+                    self.table.stride = usize::from(phase.steps.len() > 1);
+                    self.phase = None;
                 }
                 Err(Failure::Large) => {
                     return Ok(Progress::Full(self.order().options[self.table.decided]));
@@ -232,8 +233,11 @@ impl Pass {
             table.marks = [table.marks[1], (table.decided, (after.max(1) as f64).log2())];
         }
         let steps = phase.steps.len();
-        table.stride =
-            if after > 4 * before { steps.div_ceil(2) } else { LONGEST_PHASE.min(2 * steps) };
+        table.stride = match table.stride {
+            0 if after > before => 0,
+            _ if after > 4 * before => steps.div_ceil(2),
+            _ => LONGEST_PHASE.min(2 * steps),
+        };
     }
 
     fn order(&self) -> &Order {
@@ -253,7 +257,7 @@ impl Pass {
         let excess = 2.0 * largest * bytes as f64 / states as f64 / room.max(LEAST_MEMORY) as f64;
         let left = rate * all * excess.max(1.0);
         let doubt = 2.0 * (1.0 + left / spent as f64).powf(0.3);
-        Forecast { next, ..Forecast::new(left, doubt.min(MOST_DOUBT)) }
+        Forecast { next, bytes: self.bytes(), ..Forecast::new(left, doubt.min(MOST_DOUBT)) }
     }
 
     /// The same steps give the same table, whatever matrix and order they come from.

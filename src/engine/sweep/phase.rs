@@ -26,12 +26,13 @@ const MOST_DENSE: (u32, usize) = (20, 256);
 /// Fewer buckets at once would leave a second thread idle.
 const LEAST_BATCH: usize = 2;
 /// A bucket ends its phase if it grows more than this, or takes so many times the turn's budget,
-/// unless the phase has just one step.
+/// unless the phase can be no shorter.
 const MOST_GROWTH: usize = 32;
 const MOST_OVERRUN: Work = 4;
 
 /// What shapes a phase.
 pub(super) struct Limits {
+    /// 0 allows just one option.
     pub steps: usize,
     pub bucket_bytes: usize,
     pub has_trail: bool,
@@ -155,10 +156,12 @@ impl Phase {
                 let sorting = Sorting::Hashed(wider.clone(), MOST_BUCKET_BITS);
                 sorting.spread(&sample) < wanted.min(MOST_SPREAD)
             };
-            if options > 0 && wanted > 1 && wider != touched && narrows() {
+            if options > 0 && (limits.steps == 0 || (wanted > 1 && wider != touched && narrows())) {
                 break;
             } else if !steps.last_mut().is_some_and(|step| step.absorb(next, most_moves)) {
-                if steps.len() == limits.steps || (limits.has_trail && !trail::has_room(&steps)) {
+                if steps.len() == limits.steps.max(1)
+                    || (limits.has_trail && !trail::has_room(&steps))
+                {
                     break;
                 }
                 steps.push(next.clone());
@@ -215,10 +218,11 @@ impl Phase {
             }
             let mut bucket = spare().pop().unwrap_or_default();
             self.gather(table, job.bucket, &mut bucket.layer);
-            let (most_states, most_work) = match self.steps.len() {
-                1 => (1 << 30, Work::MAX),
-                _ => (MOST_GROWTH * self.bucket_states.max(job.states), overrun),
+            let most_states = match self.options {
+                1 => 1 << 30,
+                _ => MOST_GROWTH * self.bucket_states.max(job.states),
             };
+            let most_work = if self.steps.len() == 1 { Work::MAX } else { overrun };
             let terms = Terms { dense: self.dense, most_states, most_work, ..terms };
             job.result = bucket.advance(&self.steps, terms).map(|()| bucket.layer.trimmed());
             (job.work, job.steps) = (bucket.work, bucket.steps);

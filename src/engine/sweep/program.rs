@@ -17,7 +17,7 @@ const MOST_DEGREES: u32 = 1000;
 /// Likewise for totals, if one option adds more than this.
 const MOST_RISE: Cost = 256;
 /// Bars let more states merge, but a larger clique is one bit, which keeps the keys short.
-const LARGEST_BARRING: usize = 8;
+const LARGEST_BARRING: u32 = 8;
 
 /// Where the states keep their costs apart.
 #[derive(Clone, Copy, Debug)]
@@ -64,25 +64,29 @@ pub(super) enum Role {
 }
 
 /// The roles where the degree is free for an amount, or is not.
-pub(super) fn roles(matrix: &Matrix, holders: &Holders, has_degree: bool) -> Vec<Role> {
-    let role = |(&Bounds { lo, hi }, holders): (&Bounds, &[(OptionId, u32)])| match (lo, hi) {
+pub(super) fn roles(subproblem: &Subproblem, has_degree: bool) -> Vec<Role> {
+    let (matrix, supply) = (&*subproblem.matrix, subproblem.supply());
+    let role = |(&Bounds { lo, hi }, &supply): (&Bounds, &u32)| match (lo, hi) {
         (0, 0) => Role::Idle,
-        (0, 1) if holders.len() <= LARGEST_BARRING || holders.iter().any(|h| h.1 != 0) => {
-            Role::Clique
-        }
-        (0, _) if hi as usize >= holders.len() => Role::Idle,
-        _ if hi as usize >= holders.len() => Role::Counter { most: lo },
+        (0, 1) if supply <= LARGEST_BARRING => Role::Clique,
+        (0, _) if hi >= supply => Role::Idle,
+        _ if hi >= supply => Role::Counter { most: lo },
         _ => Role::Counter { most: hi },
     };
-    let mut roles: Vec<Role> = matrix.items.iter().zip(holders.iter()).map(role).collect();
-    let spans_most = |item| {
+    let mut roles: Vec<Role> = matrix.items.iter().zip(supply).map(role).collect();
+    for entry in matrix.options.values().iter().filter(|entry| entry.tint != 0) {
+        if matrix.bounds(entry.item) == Bounds::SECONDARY {
+            roles[entry.item as usize] = Role::Clique;
+        }
+    }
+    let spans_most = |item: ItemId| {
         has_degree
-            && holders[item].len() * 2 >= matrix.option_count()
+            && supply[item as usize] as usize * 2 >= matrix.option_count()
             && (2..=MOST_DEGREES).contains(&matrix.bounds(item).hi)
     };
     let amounts =
         matrix.item_ids().filter(|&item| spans_most(item) && roles[item as usize] != Role::Idle);
-    if let Some(item) = amounts.max_by_key(|&item| (holders[item].len(), matrix.bounds(item).hi)) {
+    if let Some(item) = amounts.max_by_key(|&it| (supply[it as usize], matrix.bounds(it).hi)) {
         roles[item as usize] = Role::Degree;
     }
     roles
@@ -160,7 +164,7 @@ impl<'a> Program<'a> {
     /// `order` has every option of the matrix, which has enough holders for each lower bound.
     pub fn new(subproblem: &'a Subproblem, order: &'a [OptionId], totals: Totals) -> Self {
         let (matrix, holders) = (&*subproblem.matrix, subproblem.holders());
-        let roles = roles(matrix, holders, !matches!(totals, Totals::AsDegree));
+        let roles = roles(subproblem, !matches!(totals, Totals::AsDegree));
         let mut allocator = Allocator::default();
         let total = match totals {
             Totals::InKey { least, most } => Some(allocator.allocate((most - least).ilog2() + 1)),

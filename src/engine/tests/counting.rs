@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::matrices::{Square, at_any_cost, bar};
 use super::pieces::run_for;
 use super::{answer, firsts, small_budgets};
-use crate::engine::{Counts, Goal, Outline, Settings, Shard, Strategy};
+use crate::engine::{Counts, Goal, Outcome, Outline, Settings, Shard, Strategy};
 use crate::matrix::{Bounds, Cost, Entry, Equivalence, Matrix, OptionId, Permutation};
 
 type Totals = Vec<(Cost, BigUint)>;
@@ -216,6 +216,61 @@ fn complements_agree_with_enumeration() {
         board(&Lines { bounds, kinds: vec![amount(rng)], ..Lines::rooks(sides, ANY, ANY) }, rng)
     });
     assert!(own > 15, "it counted only {own}");
+}
+
+#[test]
+fn permanents_agree_with_enumeration() {
+    let own = check_all("permanent", 100, |rng| {
+        let sides = [[2, 3], [3, 3], [4, 4], [5, 3], [4, 5]][rng.usize(..5)];
+        let bounds = [0; 2].map(|_| Bounds { lo: u32::from(rng.u8(..3) == 0), hi: 1 });
+        let cost = amount(rng).1;
+        let kinds = match sides[0] {
+            ..4 if rng.bool() => vec![(ANY, cost); 2],
+            _ => vec![(exactly(sides[0].min(sides[1]) - rng.u32(..2)), cost)],
+        };
+        board(&Lines { bounds, kinds, ..Lines::rooks(sides, ANY, ANY) }, rng)
+    });
+    assert!(own > 15, "it counted only {own}");
+}
+
+/// A row at a time, by the set of the columns that are taken.
+fn rooks_by_sets(side: u32, has_cell: impl Fn(u32, u32) -> bool) -> BigUint {
+    let mut ways = vec![1u64];
+    for taken in 1..1u32 << side {
+        let is_last = |&col: &u32| taken >> col & 1 == 1 && has_cell(taken.count_ones() - 1, col);
+        ways.push((0..side).filter(is_last).map(|col| ways[(taken ^ 1 << col) as usize]).sum());
+    }
+    ways[ways.len() - 1].into()
+}
+
+fn has_cell(row: u32, col: u32) -> bool {
+    row == col || (row * row * 7 + col * col * col * 3 + row * col) % 11 < 7
+}
+
+#[test]
+fn a_permanent_of_many_terms_agrees_with_a_table_of_sets() {
+    for side in [9, 10, 17, 19] {
+        let matrix = Lines::rooks([side; 2], Bounds::PRIMARY, ANY).matrix(has_cell);
+        let settings = Settings { quantum: 300_000, ..favouring("permanent", 0) };
+        let outcome = answer(&matrix, Goal::Count, &Settings { by_cost: true, ..settings }).0;
+        assert_eq!(outcome.count(), rooks_by_sets(side, has_cell), "{side}");
+        assert!(side < 17 || mentions(&outcome.plan, "permanent"), "{side}");
+    }
+}
+
+#[test]
+fn shards_of_a_sweep_each_do_a_part_of_its_work() {
+    // Each item is held once, and stays open from the first row to the last.
+    let matrix = Lines::rooks([15; 2], Bounds::PRIMARY, ANY).matrix(has_cell);
+    let run = |index, of| {
+        let shard = Some(Shard { index, of });
+        let settings =
+            Settings { strategy: Strategy::Sweep, by_cost: true, shard, ..Settings::default() };
+        answer(&matrix, Goal::Count, &settings).0
+    };
+    let (whole, shards) = (run(0, 1), (0..16).map(|index| run(index, 16)).collect_vec());
+    assert_eq!(shards.iter().map(Outcome::count).sum::<BigUint>(), rooks_by_sets(15, has_cell));
+    assert!(shards.iter().all(|shard| 2 * shard.steps < whole.steps));
 }
 
 /// Options in one or two amounts, and cliques of any size that a mirror keeps.

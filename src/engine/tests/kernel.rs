@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::matrices::{Square, bar};
 use crate::engine::cpu::Cpu;
@@ -69,6 +70,38 @@ fn lanes_that_may_give_none() {
         telling += u32::from(solutions > 0 && is_used);
     }
     assert!(telling >= 20, "the kernel counted only {telling} of the cases");
+}
+
+#[test]
+fn listing_keeps_just_the_solutions_within_a_ceiling() {
+    let (stop, mut telling) = (Stop::new(), 0);
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let (size, amount) = [(8, 8), (6, 2), (7, 2)][rng.usize(..3)];
+        let mut matrix = Square { size, layers: 1, amount, diagonals: true }.matrix();
+        for bounds in matrix.items.iter_mut().filter(|bounds| bounds.lo == 2) {
+            *bounds = Bounds { lo: 0, hi: Bounds::UNLIMITED };
+        }
+        let (least, most) = [(-9, -6), (-1, -1), (-9, 9), (2, 3)][rng.usize(..4)];
+        matrix.costs = Some(matrix.option_ids().map(|_| rng.i128(least..=most)).collect());
+        let subproblem = Subproblem::of(&matrix);
+        let list = |space: &mut dyn Space, ceiling| {
+            let mut sink = Sink::new(Want::Every, &subproblem, ceiling, &stop);
+            assert!(search(space, &Root::whole(), &mut sink, None).unwrap().is_empty());
+            (sink.found.iter().map(|it| subproblem.restore(it)).sorted().collect_vec(), sink.steps)
+        };
+        let mut expected = list(&mut Links::new(&matrix), NO_CEILING).0;
+        let costs = expected.iter().map(|it| matrix.total_cost(it)).sorted().collect_vec();
+        let ceiling = costs[costs.len() * rng.usize(..4) / 5];
+        expected.retain(|solution| matrix.total_cost(solution) <= ceiling);
+        let plain_steps = list(&mut Bits::new(&subproblem, Cpu::chosen(), false), ceiling).1;
+        for cpu in Cpu::all() {
+            let (found, steps) = list(&mut Bits::new(&subproblem, cpu, true), ceiling);
+            assert_eq!(found, expected, "{seed} {cpu:?}");
+            telling += u32::from(steps != plain_steps && cpu.name() == "portable");
+        }
+    }
+    assert!(telling >= 20, "the kernel listed only {telling} of the cases");
 }
 
 #[cfg(target_arch = "aarch64")]

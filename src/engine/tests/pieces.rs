@@ -160,6 +160,7 @@ fn every_kind_of_run_advances_across_stops() {
     let optimum = Goal::Optimum { witness: true };
     for (matrix, goal, strategy) in [
         (side_by_side(queens(12), &queens(12)), Goal::Count, Strategy::Auto),
+        (side_by_side(weighted(queens(26)), &weighted(queens(24))), optimum, Strategy::Auto),
         (weighted(torus), optimum, Strategy::Links),
         (weighted(queens(18)), Goal::Count, Strategy::Bits),
     ] {

@@ -7,9 +7,9 @@ use crate::engine::cpu::Cpu;
 use crate::matrix::Lists;
 use crate::stop::{Pace, Stop, Stopped};
 
-const BLOCK_WORDS: usize = 4;
+const BLOCK_WORDS: usize = 8;
 /// What it costs to split a list, for each of its items, in operations on a block.
-const SPLITTING: usize = 14;
+const SPLITTING: usize = 9;
 
 /// Some solutions, each with some of its items, rising.
 pub(super) struct Cut {
@@ -137,7 +137,7 @@ impl Split {
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[repr(align(64))]
 struct Block([u64; BLOCK_WORDS]);
 
 struct Counter {
@@ -200,8 +200,9 @@ impl Counter {
                 start..end,
                 #[inline(always)]
                 |place, _, held| {
-                    let (word, bit) =
-                        ((place - start) as usize / 64 % BLOCK_WORDS, 1 << ((place - start) % 64));
+                    // Neighbours have items in common, and would wait for each other in one word.
+                    let place = (place - start) as usize;
+                    let (word, bit) = (place % BLOCK_WORDS, 1 << (place / BLOCK_WORDS % 64));
                     held.iter().for_each(|&item| table[item as usize & mask].0[word] |= bit);
                 },
             );

@@ -24,6 +24,8 @@ use crate::stop::{Pace, Stopped};
 
 /// For each state that an action makes or finds again.
 const WORK_PER_MOVE: Work = 120;
+/// In a larger table, a move waits for memory.
+const CACHE_BYTES: usize = 8 << 20;
 const WORK_PER_STATE: f64 = 400.0;
 
 pub(super) const TECHNIQUE: Technique = Technique {
@@ -151,7 +153,8 @@ impl Next {
     }
 
     fn add(&mut self, state: &State, count: BigUint, sink: &mut Sink) -> Result<(), Halt> {
-        sink.work += WORK_PER_MOVE + 4 * words(&count) as Work;
+        let waits = if self.bytes > CACHE_BYTES { 2 } else { 0 };
+        sink.work += (1 + waits) * WORK_PER_MOVE + 4 * words(&count) as Work;
         let count = self.reduce(count);
         if let Some(sum) = self.states.get_mut(state) {
             *sum += count;

@@ -23,12 +23,12 @@ struct Armies {
 impl Armies {
     fn of(subproblem: &Subproblem) -> Option<Self> {
         let matrix = &*subproblem.matrix;
-        matrix.options.values().iter().find(|entry| entry.tint != 0)?;
-        let holders = subproblem.holders();
         let is_balanced = |item| matrix.balances.iter().any(|&(a, b)| a == item || b == item);
         let is_amount = |&item: &ItemId| matrix.bounds(item).lo > 0 || is_balanced(item);
         let amounts: Vec<ItemId> = matrix.item_ids().filter(is_amount).collect();
         (2..=MOST_ARMIES).contains(&amounts.len()).then_some(())?;
+        matrix.options.values().iter().find(|entry| entry.tint != 0)?;
+        let holders = subproblem.holders();
         let army = |entries: &[Entry]| {
             let mut own =
                 entries.iter().filter_map(|entry| amounts.binary_search(&entry.item).ok());

@@ -78,9 +78,8 @@ struct State<'s> {
 impl<'m> Bits<'m> {
     pub fn supports(matrix: &Matrix) -> bool {
         let options = matrix.option_count();
-        let rows = matrix.items.len()
-            + matrix.options.values().iter().filter(|entry| entry.tint != 0).count();
-        options <= MOST_OPTIONS && rows * options / 8 <= MOST_ROW_BYTES
+        let tinted = || matrix.options.values().iter().filter(|entry| entry.tint != 0).count();
+        options <= MOST_OPTIONS && (matrix.items.len() + tinted()) * options / 8 <= MOST_ROW_BYTES
     }
 
     pub fn new(subproblem: &'m Subproblem, cpu: Cpu, kernel: bool) -> Self {
