@@ -110,6 +110,7 @@ fn shapes_take_their_cells() {
         ("board 3 x 3\npiece p = shape { #..\n### } unflipped\nplace 1 p", "8"),
         ("board 1 x 2 torus\npiece p = shape { x..x }\nplace 1 p", "1"),
         ("board 1 x 2 torus\npiece p = shape { x.x }\nplace 1 p", "0"),
+        ("board 3 x 20\nplace at most 11 pentominoes\nrequire 1 pentomino per shape", "0"),
         ("board 2\npiece p = box(k, k) for k in 1..0\nplace 1 p", "4"),
         ("use \"lib.q\"\nboard 1 x 3\nplace 1 bar where size == 2 or col == 1", "3"),
         ("use \"lib.q\"\nboard 1 x 3\nplace any bars\nfix bar where col == 2 and size == 2", "4"),

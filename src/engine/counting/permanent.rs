@@ -109,3 +109,19 @@ fn products(table: &[Sums], others: &Sums) -> i128 {
     }
     total
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Matchings, series};
+
+    #[test]
+    fn a_count_that_may_not_fit_is_declined() {
+        let complete = |side: u32| Matchings {
+            sides: [(0..side).collect(), (side..2 * side).collect()],
+            edges: vec![(side..2 * side).map(|to| (to, 1)).collect(); side as usize],
+            sizes: vec![(side as usize, 0)],
+        };
+        // 28! 2^27 is below 2^127, and 29! 2^28 is not.
+        assert!(series(complete(28)).is_some() && series(complete(29)).is_none());
+    }
+}

@@ -123,3 +123,26 @@ impl Calculation for Series<'_> {
         self.stale = self.sums.terms;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Settings;
+    use crate::engine::model::subproblem::Subproblem;
+    use crate::engine::strategy::Task;
+    use crate::engine::strategy::sink::Want;
+    use crate::matrix::Matrix;
+
+    #[test]
+    fn a_sum_may_wrap_on_its_way() {
+        let (matrix, settings) = (Matrix::default(), Settings::default());
+        let context = Context::new(&matrix, &settings, 1);
+        let task = Task::new(&context, Subproblem::of(&matrix), Want::Count);
+        let terms = [i128::MAX, 6, -i128::MAX].into_iter().map(|value| Term::constant(0, value));
+        let mut series = Series::new(Box::new(terms), 2, 1.0, Meaning::of(0));
+        let mut advance =
+            || series.advance(&context, &mut context.memory.lease(), &mut task.sink());
+        assert!(matches!(advance(), Ok(Progress::Paused)));
+        assert!(matches!(advance(), Ok(Progress::Finished(it)) if it == [(0, 3u32.into())]));
+    }
+}

@@ -201,3 +201,37 @@ impl Plan for Passes<'_> {
         Forecast::lucky(1.0, next)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::engine::model::root::Roots;
+    use crate::engine::model::subproblem::Subproblem;
+    use crate::engine::strategy::Context;
+    use crate::engine::{Counts, Settings, Strategy};
+    use crate::matrix::{Bounds, Entry, Matrix};
+
+    #[test]
+    fn a_resumed_pass_proves_just_its_ceiling_and_cuts_do_not_restart_it() {
+        let options = [[Entry::plain(0)]; 2].into_iter().collect();
+        let (items, costs) = (vec![Bounds::PRIMARY], Some(vec![1, 5]));
+        let matrix = Matrix { items, options, costs, ..Matrix::default() };
+        let settings = Settings { strategy: Strategy::Links, ..Settings::default() };
+        let context = Context::new(&matrix, &settings, 1);
+        let task = Task::new(&context, Subproblem::of(&matrix), Want::Cheapest);
+        // The pass claims to have no roots left, so only a fresh search could find the cost of 1.
+        let (counted, pending) = (Counts::default(), Roots::default());
+        let done = Saved::Attempt { counted, pending, state: None };
+        let rivals = ["search", "bounded"].map(|name| (name.to_owned(), done.clone()));
+        let pass = Box::new(Saved::Turns(rivals.into()));
+        let mut passes = Passes::new(&task, Saved::Passes { bound: 1, ceiling: Some(4), pass });
+        let same = task.subproblem.with(matrix.clone(), task.subproblem.costs.clone());
+        task.subproblem.with_cuts.get_or_init(|| Arc::new(same));
+        let best = Some(Best { cost: 5, options: vec![1] });
+        let mut ledger = Ledger { best, ..Ledger::default() };
+        while passes.run(1000, &mut ledger) != Ok(Status::Done) {}
+        assert_eq!((ledger.best.map(|best| best.cost), passes.bound()), (Some(5), 5));
+    }
+}

@@ -258,19 +258,27 @@ fn a_permanent_of_many_terms_agrees_with_a_table_of_sets() {
     }
 }
 
-#[test]
-fn shards_of_a_sweep_each_do_a_part_of_its_work() {
-    // Each item is held once, and stays open from the first row to the last.
-    let matrix = Lines::rooks([15; 2], Bounds::PRIMARY, ANY).matrix(has_cell);
-    let run = |index, of| {
-        let shard = Some(Shard { index, of });
+/// The count in one piece, and in so many shards.
+fn swept(matrix: &Matrix, of: u32) -> (Outcome, Vec<Outcome>) {
+    let run = |shard| {
         let settings =
             Settings { strategy: Strategy::Sweep, by_cost: true, shard, ..Settings::default() };
-        answer(&matrix, Goal::Count, &settings).0
+        answer(matrix, Goal::Count, &settings).0
     };
-    let (whole, shards) = (run(0, 1), (0..16).map(|index| run(index, 16)).collect_vec());
-    assert_eq!(shards.iter().map(Outcome::count).sum::<BigUint>(), rooks_by_sets(15, has_cell));
+    let (whole, shards) = (run(None), (0..of).map(|index| run(Some(Shard { index, of }))));
+    let shards = shards.collect_vec();
+    assert_eq!(shards.iter().map(Outcome::count).sum::<BigUint>(), whole.count());
+    (whole, shards)
+}
+
+#[test]
+fn shards_of_a_sweep_each_do_a_part_of_its_work() {
+    // Each column stays open from the first row to the last.
+    let (whole, shards) = swept(&Lines::rooks([15; 2], Bounds::PRIMARY, ANY).matrix(has_cell), 16);
+    assert_eq!(whole.count(), rooks_by_sets(15, has_cell));
     assert!(shards.iter().all(|shard| 2 * shard.steps < whole.steps));
+    // One that may stay empty is held neither early nor late.
+    swept(&Lines::rooks([14; 2], Bounds::SECONDARY, ANY).matrix(has_cell), 4);
 }
 
 /// Options in one or two amounts, and cliques of any size that a mirror keeps.

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::matrices::{at_any_cost, bar, scattered, solutions};
 use super::{Case, answer, cases};
 use crate::engine::goals::armies::{annealing, branching};
-use crate::engine::goals::{clauses, conflicts, linear, matching, weighting};
+use crate::engine::goals::{clauses, conflicts, greedy, linear, matching, weighting};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::strategy::sink::{NO_BOUND, NO_CEILING, Want};
@@ -192,6 +192,19 @@ fn annealing_finds_the_largest_equal_armies() {
         let report = alone(&matrix, Want::Cheapest, annealing::propose, 500, false);
         assert_eq!(cost(&matrix, &report.found), cost(&matrix, &solutions(&matrix)), "{seed}");
     }
+}
+
+#[test]
+fn a_greedy_choice_keeps_no_set_that_lacks_a_heavy_entry() {
+    let at_least = |lo| Bounds { lo, hi: Bounds::UNLIMITED };
+    let matrix = Matrix {
+        items: vec![at_least(2), at_least(1)],
+        options: [[0, 0], [0, 1]].map(|items| items.map(Entry::plain)).into_iter().collect(),
+        costs: Some(vec![1, 5]),
+        ..Matrix::default()
+    };
+    let found = alone(&matrix, Want::Cheapest, greedy::propose, 1, false).found;
+    assert!(found.iter().all(|options| *options == [0, 1]));
 }
 
 #[test]
