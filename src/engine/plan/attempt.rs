@@ -139,7 +139,10 @@ impl<'m> Attempt<'m> {
         }
         let in_hand = self.workers[0].forecast().work;
         let each = if finished > 0 { spent / finished as f64 } else { spent + in_hand };
-        in_hand + if queue.len() > 1 { each * (queue.len() - 1) as f64 } else { 0.0 }
+        let queued = if queue.len() > 1 { each * (queue.len() - 1) as f64 } else { 0.0 };
+        // Where roots beget roots, the queue stays short however much is left.
+        let is_branching = finished > self.task.roots.len() as u64;
+        in_hand + if is_branching { queued.max(spent) } else { queued }
     }
 
     fn follow_trend(&mut self) {

@@ -79,20 +79,13 @@ impl<'m> Method<'m> for Sweep<'m> {
 
     fn forecast(&self) -> Forecast {
         let set_up = self.task.per_entry(100.0);
-        let mut forecast = match (&self.order, &self.in_hand) {
+        match (&self.order, &self.in_hand) {
             (_, Some(remainder)) => remainder.pass.forecast(self.lease.room()),
             // An earlier run thought it worth its turns, and a look will tell.
             _ if self.saved.is_some() => Forecast::new(set_up, 4.0),
             (Some(order), None) => Forecast { next: set_up, ..order.forecast() },
-            (None, None) => {
-                return Forecast::unexamined(self.finding_work * self.task.quanta(1e-6));
-            }
-        };
-        // Each further solution takes about a pass for each of its options.
-        if !matches!(self.task.want, Want::Count | Want::Cheapest | Want::First(1)) {
-            forecast.work *= 30.0;
+            (None, None) => Forecast::unexamined(self.finding_work * self.task.quanta(1e-6)),
         }
-        forecast
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
