@@ -7,7 +7,7 @@ use std::process::Stdio;
 use insta::assert_snapshot;
 
 use crate::samples::samples;
-use crate::support::Run;
+use crate::support::{Run, Scratch};
 
 #[test]
 fn flags_replace_the_goal() {
@@ -144,6 +144,16 @@ fn stats_go_to_standard_error() {
         assert!(run.stderr.contains(word), "{run}");
     }
     assert_eq!(run.answer(), "92\n");
+}
+
+#[test]
+fn a_sweep_leaves_a_long_listing_to_the_search() {
+    let rules = "require at most 2 pieces per row, (col - 1) / 2";
+    let scratch = Scratch::new().file("quotas.q", format!("board 6\nplace any stones\n{rules}"));
+    let line = "quotas.q --distinct --stats -j 1";
+    let run = scratch.line(line);
+    assert!(run.stderr.contains("bits") && !run.stderr.contains("sweep"), "{run}");
+    assert_eq!(run.answer(), scratch.line(&format!("{line} --strategy links")).answer());
 }
 
 /// None of these would end by itself, so each also shows that output streams.
