@@ -33,6 +33,10 @@ fn is_connected(matrix: &Matrix) -> bool {
         let Some(first) = items.next() else {
             return false;
         };
+        // While all that is held is one component, only a new item can change anything.
+        if components == 1 && entries.iter().all(|entry| is_held[entry.item as usize]) {
+            continue;
+        }
         let mut root = sets.find_mut(first);
         for item in items.chain([first]) {
             components += i64::from(!std::mem::replace(&mut is_held[item as usize], true));
