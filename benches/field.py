@@ -134,7 +134,7 @@ def main() -> int:
         verdicts[verdict] += 1
         ours, theirs = (f"> {limit:g}" if time >= limit else f"{time:.3f}" for time in seconds)
         print(f"| {sort} | {title} | {ours} | {best} | {theirs} | {verdict} |", flush=True)
-    print(f"\n{verdicts['win']} wins, {verdicts['tie']} ties, {verdicts['loss']} losses")
+    print(f"\n{verdicts['win']} won, {verdicts['tie']} tied, {verdicts['loss']} lost")
     return 1 if verdicts["differ"] else 0
 
 
