@@ -59,7 +59,6 @@ impl Layout {
             .pieces
             .iter()
             .map(|piece| PieceName { name: piece.name.clone(), symbol: piece.symbol.clone() });
-
         let kinds =
             problem.kinds.iter().map(|kind| Kind { piece: kind.piece, colour: kind.colour });
         let (row_totals, col_totals) = totals(problem);

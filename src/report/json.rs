@@ -63,7 +63,6 @@ fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
     if !label.parameters.is_empty() {
         let parameters = label.parameters.iter();
         let mut pairs = parameters.map(|(name, value)| format!("{}:{value}", encode(name)));
-
         fields.push(("parameters", format!("{{{}}}", pairs.join(","))));
     }
     if tally.sense.is_some() {
