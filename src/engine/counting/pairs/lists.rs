@@ -9,7 +9,7 @@ use crate::stop::{Pace, Stop, Stopped};
 
 const BLOCK_WORDS: usize = 8;
 /// What it costs to split a list, for each of its items, in operations on a block.
-const SPLITTING: usize = 9;
+const SPLITTING: usize = 16;
 
 /// Some solutions, each with some of its items, rising.
 pub(super) struct Cut {
