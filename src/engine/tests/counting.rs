@@ -1,22 +1,17 @@
 //! The methods that count by structure, on matrices that have it and on ones that just miss it.
 
-use std::collections::BTreeMap;
-
 use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::lines::{ANY, Lines, exactly, has_cell, rooks_by_sets};
 use super::matrices::{Square, at_any_cost, bar};
 use super::pieces::run_for;
-use super::{answer, firsts, small_budgets};
-use crate::engine::{Counts, Goal, Outcome, Outline, Settings, Shard, Strategy};
+use super::{answer, firsts, seeds, small_budgets};
+use crate::engine::{Counts, Goal, Outline, Settings, Shard, Strategy};
 use crate::matrix::{Bounds, Cost, Entry, Equivalence, Matrix, OptionId, Permutation};
 
-type Totals = Vec<(Cost, BigUint)>;
-
-fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("QSOLVE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
-}
+pub type Totals = Vec<(Cost, BigUint)>;
 
 fn mentions(plan: &Outline, words: &str) -> bool {
     plan.kind == words
@@ -30,7 +25,7 @@ fn totals(matrix: &Matrix, solutions: &[Vec<OptionId>]) -> Totals {
 }
 
 /// Counts by cost in one piece, in shards and across stops. Returns the plan of the first.
-fn check(matrix: &Matrix, goal: Goal, expected: &Totals, settings: Settings) -> Outline {
+pub fn check(matrix: &Matrix, goal: Goal, expected: &Totals, settings: Settings) -> Outline {
     let seed = settings.seed;
     let modulus = [None, None, Some(1), Some(6), Some(i64::MAX as u64)][seed as usize % 5];
     let residue = |count: &BigUint| count % modulus.map_or(count + 1u32, BigUint::from);
@@ -62,79 +57,6 @@ fn check(matrix: &Matrix, goal: Goal, expected: &Totals, settings: Settings) -> 
 
 fn favouring(name: &'static str, seed: u64) -> Settings {
     Settings { favoured: Some(name), memory: 1 << 30, ..small_budgets(seed, Strategy::Auto) }
-}
-
-/// Options on the cells of a board, which hold their row and their column.
-#[derive(Clone)]
-struct Lines {
-    sides: [u32; 2],
-    bounds: [Bounds; 2],
-    /// By kind of option: its amount and its cost.
-    kinds: Vec<(Bounds, Cost)>,
-    /// Whether each kind has lines of its own, or else a tint of its own.
-    are_apart: bool,
-    are_tinted: bool,
-}
-
-const ANY: Bounds = Bounds { lo: 0, hi: Bounds::UNLIMITED };
-
-fn exactly(amount: u32) -> Bounds {
-    Bounds { lo: amount, hi: amount }
-}
-
-impl Lines {
-    fn rooks(sides: [u32; 2], bounds: Bounds, amount: Bounds) -> Self {
-        Self {
-            sides,
-            bounds: [bounds; 2],
-            kinds: vec![(amount, 0)],
-            are_apart: false,
-            are_tinted: false,
-        }
-    }
-
-    fn matrix(&self, has_cell: impl Fn(u32, u32) -> bool) -> Matrix {
-        let ([rows, cols], kinds) = (self.sides, self.kinds.len() as u32);
-        let places = (0..rows).cartesian_product(0..cols).filter(|&(row, col)| has_cell(row, col));
-        let places: Vec<((u32, u32), u32)> = places.cartesian_product(0..kinds).collect();
-        let lines =
-            [vec![self.bounds[0]; rows as usize], vec![self.bounds[1]; cols as usize]].concat();
-        let lines = lines.repeat(if self.are_apart { kinds as usize } else { 1 });
-        let first_amount = lines.len() as u32;
-        let entries = |&((row, col), kind): &((u32, u32), u32)| {
-            let first = if self.are_apart { kind * (rows + cols) } else { 0 };
-            let tint = if self.are_tinted { kind + 1 } else { 0 };
-            let plain = [first_amount + kind, first_amount + kinds + row * cols + col];
-            [row, rows + col]
-                .map(|line| Entry { item: first + line, tint })
-                .into_iter()
-                .chain(plain.map(Entry::plain))
-        };
-        let motion = |motion: u32| -> Option<Vec<Option<OptionId>>> {
-            let flip = |line: u32, count: u32, bit: u32| {
-                if motion & bit == 0 { line } else { count - 1 - line }
-            };
-            let image = |&((row, col), kind): &((u32, u32), u32)| {
-                let (row, col) = (flip(row, rows, 1), flip(col, cols, 2));
-                let cell = if motion & 4 == 0 { (row, col) } else { (col, row) };
-                places.binary_search(&(cell, kind)).ok().map(|option| Some(option as OptionId))
-            };
-            (motion & 4 == 0 || (rows == cols && self.bounds[0] == self.bounds[1])).then_some(())?;
-            places.iter().map(image).collect()
-        };
-        let amounts = self.kinds.iter().map(|kind| kind.0).collect();
-        Matrix {
-            items: [lines, amounts, vec![Bounds::SECONDARY; (rows * cols) as usize]].concat(),
-            options: places.iter().map(entries).collect(),
-            costs: Some(places.iter().map(|place| self.kinds[place.1 as usize].1).collect()),
-            ranks: places.iter().map(|&((row, col), _)| [row * cols + col]).collect(),
-            equivalence: Equivalence {
-                maps: (1..8).filter_map(motion).collect(),
-                keeps_solutions: true,
-            },
-            ..Matrix::default()
-        }
-    }
 }
 
 fn amount(rng: &mut Rng) -> (Bounds, Cost) {
@@ -233,20 +155,6 @@ fn permanents_agree_with_enumeration() {
     assert!(own > 15, "it counted only {own}");
 }
 
-/// A row at a time, by the set of the columns that are taken.
-fn rooks_by_sets(side: u32, has_cell: impl Fn(u32, u32) -> bool) -> BigUint {
-    let mut ways = vec![1u64];
-    for taken in 1..1u32 << side {
-        let is_last = |&col: &u32| taken >> col & 1 == 1 && has_cell(taken.count_ones() - 1, col);
-        ways.push((0..side).filter(is_last).map(|col| ways[(taken ^ 1 << col) as usize]).sum());
-    }
-    ways[ways.len() - 1].into()
-}
-
-fn has_cell(row: u32, col: u32) -> bool {
-    row == col || (row * row * 7 + col * col * col * 3 + row * col) % 11 < 7
-}
-
 #[test]
 fn a_permanent_of_many_terms_agrees_with_a_table_of_sets() {
     for side in [9, 10, 17, 19] {
@@ -256,29 +164,6 @@ fn a_permanent_of_many_terms_agrees_with_a_table_of_sets() {
         assert_eq!(outcome.count(), rooks_by_sets(side, has_cell), "{side}");
         assert!(side < 17 || mentions(&outcome.plan, "permanent"), "{side}");
     }
-}
-
-/// The count in one piece, and in so many shards.
-fn swept(matrix: &Matrix, of: u32) -> (Outcome, Vec<Outcome>) {
-    let run = |shard| {
-        let settings =
-            Settings { strategy: Strategy::Sweep, by_cost: true, shard, ..Settings::default() };
-        answer(matrix, Goal::Count, &settings).0
-    };
-    let (whole, shards) = (run(None), (0..of).map(|index| run(Some(Shard { index, of }))));
-    let shards = shards.collect_vec();
-    assert_eq!(shards.iter().map(Outcome::count).sum::<BigUint>(), whole.count());
-    (whole, shards)
-}
-
-#[test]
-fn shards_of_a_sweep_each_do_a_part_of_its_work() {
-    // Each column stays open from the first row to the last.
-    let (whole, shards) = swept(&Lines::rooks([15; 2], Bounds::PRIMARY, ANY).matrix(has_cell), 16);
-    assert_eq!(whole.count(), rooks_by_sets(15, has_cell));
-    assert!(shards.iter().all(|shard| 2 * shard.steps < whole.steps));
-    // One that may stay empty is held neither early nor late.
-    swept(&Lines::rooks([14; 2], Bounds::SECONDARY, ANY).matrix(has_cell), 4);
 }
 
 /// Options in one or two amounts, and cliques of any size that a mirror keeps.
@@ -417,90 +302,4 @@ fn structure_makes_large_boards_cheap() {
             Settings { by_cost: true, most_work: Some(200_000_000), ..Settings::default() };
         assert_eq!(answer(&matrix, Goal::Count, &settings).0.count(), expected);
     }
-}
-
-/// Options on a grid that clash with the eight around them.
-fn kings(rows: u32, cols: u32, cost: impl Fn(OptionId) -> Cost) -> Matrix {
-    let corners =
-        |cell: u32| [0, 1, cols + 1, cols + 2].map(|it| Entry::plain(cell + cell / cols + it));
-    Matrix {
-        items: vec![Bounds::SECONDARY; ((rows + 1) * (cols + 1)) as usize],
-        options: (0..rows * cols).map(corners).collect(),
-        costs: Some((0..rows * cols).map(cost).collect()),
-        ..Matrix::default()
-    }
-}
-
-/// A row at a time, by the set of its kings.
-fn kings_by_rows(rows: u32, cols: u32, cost: impl Fn(OptionId) -> Cost) -> Totals {
-    let sets: Vec<u32> = (0..1 << cols).filter(|set| set & set << 1 == 0).collect();
-    let mut states = BTreeMap::from([((0, 0), BigUint::from(1u32))]);
-    for row in 0..rows {
-        let mut next: BTreeMap<(u32, Cost), BigUint> = BTreeMap::new();
-        for ((&(above, total), count), &set) in states.iter().cartesian_product(&sets) {
-            if above & (set | set << 1 | set >> 1) == 0 {
-                let costs =
-                    (0..cols).filter(|col| set >> col & 1 == 1).map(|col| cost(row * cols + col));
-                let last = if row + 1 < rows { set } else { 0 };
-                *next.entry((last, total + costs.sum::<Cost>())).or_default() += count;
-            }
-        }
-        states = next;
-    }
-    states.into_iter().map(|((_, total), count)| (total, count)).collect()
-}
-
-#[test]
-fn a_sweep_counts_by_any_totals_in_any_buckets() {
-    let costs: [fn(OptionId) -> Cost; 4] =
-        [|_| 0, |_| 7, |it| Cost::from(it % 3) - 1, |it| [1000, -1001, 0, 0, 0][it as usize % 5]];
-    for seed in seeds(12) {
-        let (cost, rows) = (costs[seed as usize % 4], if seed % 4 < 2 { 30 } else { 5 });
-        let settings = Settings { memory: 1 << 30, ..small_budgets(seed, Strategy::Sweep) };
-        check(&kings(rows, 6, cost), Goal::Count, &kings_by_rows(rows, 6, cost), settings);
-    }
-}
-
-#[test]
-fn a_sweep_advances_by_a_turn_a_run_and_ignores_the_table_of_another() {
-    let (matrix, other) =
-        (kings(40, 5, |it| -Cost::from(it % 5)), kings(40, 5, |it| -Cost::from(it % 4)));
-    let settings = Settings { strategy: Strategy::Sweep, quantum: 3000, ..Settings::default() };
-    for goal in [Goal::Optimum { witness: false }, Goal::Count] {
-        let settings = Settings { by_cost: goal == Goal::Count, ..settings.clone() };
-        let result = |matrix: &Matrix, resume| {
-            let outcome = answer(matrix, goal, &Settings { resume, ..settings.clone() }).0;
-            let best = outcome.best.inspect(|best| {
-                assert!(
-                    matrix.is_solution(&best.options)
-                        && matrix.total_cost(&best.options) == best.cost
-                )
-            });
-            (outcome.sum, best.map(|best| best.cost))
-        };
-        let (mut resume, mut snapshots) = (None, Vec::new());
-        while let (_, Some(snapshot)) =
-            run_for(2, &matrix, goal, Settings { resume, ..settings.clone() })
-        {
-            snapshots.push(snapshot.clone());
-            resume = Some(snapshot);
-            assert!(snapshots.len() < 100, "it does not advance");
-        }
-        assert!(snapshots.len() > 3);
-        let middle = snapshots.swap_remove(snapshots.len() / 2);
-        assert_eq!(result(&matrix, Some(middle.clone())), result(&matrix, None));
-        assert_eq!(result(&other, Some(middle)), result(&other, None));
-    }
-}
-
-#[test]
-fn the_work_of_a_sweep_does_not_depend_on_the_threads() {
-    let matrix = kings(10, 10, |it| -Cost::from(it * it % 7));
-    let run = |threads| {
-        let settings =
-            Settings { strategy: Strategy::Sweep, quantum: 1000, threads, ..Settings::default() };
-        let outcome = answer(&matrix, Goal::Optimum { witness: true }, &settings).0;
-        (outcome.best, outcome.work)
-    };
-    assert_eq!(run(1), run(3));
 }

@@ -4,10 +4,12 @@
 mod bounds;
 mod counting;
 mod kernel;
+mod lines;
 mod matrices;
 mod methods;
 mod pieces;
 mod plans;
+mod sweep;
 mod symmetries;
 
 use std::collections::BTreeSet;
@@ -30,9 +32,12 @@ struct Case {
     solutions: Vec<Vec<OptionId>>,
 }
 
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("QSOLVE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}
+
 fn cases(count: u64) -> impl Iterator<Item = Case> {
-    let scale = std::env::var("QSOLVE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    (0..count * scale).map(|seed| {
+    seeds(count).map(|seed| {
         let mut rng = Rng::with_seed(seed);
         let mut matrix = match seed % 10 {
             0 | 4 => square(&mut rng),
