@@ -239,8 +239,7 @@ impl<'m> Searcher<'m> {
     }
 
     fn try_briefly(&mut self, failed: u8, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
-        let is_optimum = self.task.want == Want::Cheapest && self.style == Style::Bounded;
-        let is_longer = is_optimum || self.style == Style::Brief;
+        let is_longer = self.task.want == Want::Cheapest && self.style != Style::Plain;
         let quanta = if is_longer { BRIEF_OPTIMUM } else { BRIEF_SEARCH };
         sink.budget = self.task.quanta(quanta) as Work;
         let rest = self.search(root, sink)?;
