@@ -5,18 +5,15 @@
 //! folder imports only those after it in this order: `schedule`, `plan`, the methods, `split`,
 //! `strategy`, `model`.
 
-mod counting;
 mod counts;
 mod cpu;
-mod goals;
+mod method;
+mod methods;
 mod model;
 mod plan;
 mod request;
-mod schedule;
-mod search;
+mod run;
 mod split;
-mod strategy;
-mod sweep;
 #[cfg(test)]
 mod tests;
 mod tuning;
@@ -25,24 +22,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use self::counts::Counts;
-use self::goals::classes::Classes;
+use self::method::sink::Want;
+use self::method::{Context, Task};
+use self::methods::classes::Classes;
+use self::methods::search::bits::Bits;
+use self::methods::search::brute::{self, Brute};
+use self::methods::sweep;
 use self::model::subproblem::Subproblem;
 use self::model::variant::Variant;
 use self::plan::listing::Listing;
 use self::plan::saved::{Region, Saved};
 use self::plan::stages::Stages;
-use self::plan::{AnyPlan, Ledger, rules};
+use self::plan::{AnyPlan, Results, rules};
 pub use self::request::Strategy;
 pub(crate) use self::request::{
     Best, Goal, Observer, Outcome, Outline, Progress, Refusal, Settings, Shard,
 };
-use self::schedule::driver::Driver;
-use self::schedule::shard;
-pub(crate) use self::schedule::snapshot::Snapshot;
-use self::search::bits::Bits;
-use self::search::brute::{self, Brute};
-use self::strategy::sink::Want;
-use self::strategy::{Context, Task};
+use self::run::driver::Driver;
+use self::run::shard;
+pub(crate) use self::run::snapshot::Snapshot;
 use crate::matrix::{Cost, Matrix};
 use crate::stop::Stopped;
 
@@ -117,11 +115,11 @@ fn answer(
             Err(Stopped) => return Ok(Outcome { divisor: start.divisor, ..Outcome::default() }),
         }
     }
-    let mut ledger = Ledger { best: start.best.take(), ..Ledger::default() };
+    let mut results = Results { best: start.best.take(), ..Results::default() };
     let saved = std::mem::take(&mut start.plan);
-    let mut plan = plan_for(&task, goal, wanted, start.whole.clone(), saved, &mut ledger);
+    let mut plan = plan_for(&task, goal, wanted, start.whole.clone(), saved, &mut results);
     let plan = &mut *plan;
-    Ok(Driver { context: &context, plan, ledger, start, wanted, target, observer }.run())
+    Ok(Driver { context: &context, plan, results, start, wanted, target, observer }.run())
 }
 
 /// Where every map keeps the solutions, Burnside's lemma applies: the classes number as many as
@@ -139,7 +137,7 @@ fn plan_for<'m>(
     wanted: Option<u64>,
     regions: Vec<Region>,
     saved: Saved,
-    ledger: &mut Ledger,
+    results: &mut Results,
 ) -> AnyPlan<'m> {
     let build = move |task: &Task<'m>, saved: Saved| -> AnyPlan<'m> {
         match wanted.filter(|_| task.want == Want::Every) {
@@ -149,7 +147,7 @@ fn plan_for<'m>(
     };
     let has_objective = task.matrix().costs.is_some() && !task.settings().by_cost;
     if has_objective && task.want != Want::Cheapest {
-        Box::new(Stages::new(task, Box::new(build), saved, ledger))
+        Box::new(Stages::new(task, Box::new(build), saved, results))
     } else {
         build(task, saved)
     }

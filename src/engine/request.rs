@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::strategy::sink::{MILLISECOND, Work};
+use super::method::sink::{MILLISECOND, Work};
 use super::{Counts, Snapshot};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stop;
@@ -89,7 +89,7 @@ pub(crate) struct Settings {
     /// The unit of the budgets of the turns. Tests shrink it, so that small
     /// problems take every path.
     pub quantum: u64,
-    /// The method that gets most of the turns, whatever the forecasts say. For tests.
+    /// The method that gets most of the turns, whatever the estimates say. For tests.
     pub favoured: Option<&'static str>,
     pub stop: Stop,
     /// Only for `Count`, `Distinct` and `Optimum`, as are the two below.

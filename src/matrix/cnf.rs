@@ -29,32 +29,32 @@ pub(crate) struct Formula {
     pub clauses: Lists<Literal>,
 }
 
-/// Clauses for the solutions that cost at most `ceiling`, if there is one. `costs` has one for
+/// Clauses for the solutions that cost at most `cutoff`, if there is one. `costs` has one for
 /// each option, or none. After each item, `proceed` sees the formula so far and may end the work.
 pub(crate) fn encode<E>(
     matrix: &Matrix,
     costs: &[Cost],
-    ceiling: Option<Cost>,
+    cutoff: Option<Cost>,
     mut proceed: impl FnMut(&Formula) -> Result<(), E>,
 ) -> Result<Formula, E> {
-    let holders = matrix.holders();
+    let occurrences = matrix.occurrences();
     let is_exclusive = |item: ItemId| {
-        matrix.bounds(item).hi == 1 && holders[item].iter().all(|&(_, tint)| tint == 0)
+        matrix.bounds(item).hi == 1 && occurrences[item].iter().all(|&(_, tint)| tint == 0)
     };
     let exclusive = matrix.item_ids().map(is_exclusive).collect();
     let formula = Formula { variables: matrix.option_count() as Literal, ..Formula::default() };
-    let mut encoder = Encoder { matrix, holders: &holders, exclusive, formula };
+    let mut encoder = Encoder { matrix, occurrences: &occurrences, exclusive, formula };
     for item in matrix.item_ids() {
         encoder.item(item);
         proceed(&encoder.formula)?;
     }
     for &(left, right) in &matrix.balances {
-        let side = |item, sign| holders[item].iter().map(move |&(option, _)| (option, sign));
+        let side = |item, sign| occurrences[item].iter().map(move |&(option, _)| (option, sign));
         encoder.sum(side(left, 1).chain(side(right, -1)).collect(), Some(0), Some(0));
         proceed(&encoder.formula)?;
     }
-    if ceiling.is_some() {
-        encoder.sum(matrix.option_ids().zip(costs.iter().copied()).collect(), None, ceiling);
+    if cutoff.is_some() {
+        encoder.sum(matrix.option_ids().zip(costs.iter().copied()).collect(), None, cutoff);
         proceed(&encoder.formula)?;
     }
     Ok(encoder.formula)
@@ -66,7 +66,7 @@ pub(crate) fn literal(option: OptionId) -> Literal {
 
 struct Encoder<'m> {
     matrix: &'m Matrix,
-    holders: &'m Lists<(OptionId, u32)>,
+    occurrences: &'m Lists<(OptionId, u32)>,
     /// By item: whether at most one of its holders can be taken.
     exclusive: Vec<bool>,
     formula: Formula,
@@ -74,18 +74,19 @@ struct Encoder<'m> {
 
 impl Encoder<'_> {
     fn item(&mut self, item: ItemId) {
-        let (Bounds { lo, hi }, holders) = (self.matrix.bounds(item), &self.holders[item]);
-        if lo == 0 && hi as usize >= holders.len() {
+        let (Bounds { lo, hi }, occurrences) = (self.matrix.bounds(item), &self.occurrences[item]);
+        if lo == 0 && hi as usize >= occurrences.len() {
             return;
-        } else if lo > 1 || (hi != 1 && (hi as usize) < holders.len()) {
-            let terms = holders.iter().map(|&(option, _)| (option, 1)).collect();
+        } else if lo > 1 || (hi != 1 && (hi as usize) < occurrences.len()) {
+            let terms = occurrences.iter().map(|&(option, _)| (option, 1)).collect();
             return self.sum(terms, Some(lo.into()), Some(hi.into()));
         }
         if lo == 1 {
-            self.formula.clauses.push(holders.iter().map(|&(option, _)| literal(option)));
+            self.formula.clauses.push(occurrences.iter().map(|&(option, _)| literal(option)));
         }
         if hi == 1 {
-            let by_tint = holders.iter().map(|&(option, tint)| (tint, literal(option))).sorted();
+            let by_tint =
+                occurrences.iter().map(|&(option, tint)| (tint, literal(option))).sorted();
             let mut rivals = Vec::new();
             for group in by_tint.collect_vec().chunk_by(|a, b| a.0 == b.0 && a.0 != 0) {
                 rivals.push(self.formula.any(&group.iter().map(|holder| holder.1).collect_vec()));
@@ -131,8 +132,9 @@ impl Encoder<'_> {
                 continue;
             }
             let unplaced = |item: ItemId| {
-                let holders = self.holders[item].iter();
-                let indices = holders.filter_map(|holder| options.binary_search(&holder.0).ok());
+                let occurrences = self.occurrences[item].iter();
+                let indices =
+                    occurrences.filter_map(|holder| options.binary_search(&holder.0).ok());
                 indices.filter(|&other| !is_placed[other]).dedup().collect_vec()
             };
             let items = self.matrix.options[option].iter().map(|entry| entry.item);

@@ -4,10 +4,12 @@
 //! bounds, and each balanced pair of items is held equally often.
 
 pub(crate) mod cnf;
+pub(crate) mod connection;
 pub(crate) mod dlx;
 mod lists;
 mod subcases;
 
+pub(crate) use connection::Connection;
 pub(crate) use lists::Lists;
 pub(crate) use subcases::Subcases;
 
@@ -71,6 +73,7 @@ pub(crate) struct Matrix {
     pub costs: Option<Vec<Cost>>,
     /// Pairs of untinted items that a solution holds equally often.
     pub balances: Vec<(ItemId, ItemId)>,
+    pub connections: Vec<Connection>,
     /// Generators of a group on the placements that takes solutions to solutions of the same cost.
     pub symmetries: Vec<Permutation>,
     pub equivalence: Equivalence,
@@ -127,7 +130,7 @@ impl Matrix {
     }
 
     /// For each item, the options that hold it with their tints, in order.
-    pub fn holders(&self) -> Lists<(OptionId, u32)> {
+    pub fn occurrences(&self) -> Lists<(OptionId, u32)> {
         Lists::grouped(self.items.len(), || {
             self.option_ids().flat_map(|option| {
                 let entries = self.options[option].iter();
@@ -150,5 +153,6 @@ impl Matrix {
         let balanced = |&(a, b): &(ItemId, ItemId)| times[a as usize] == times[b as usize];
         self.items.iter().zip(&times).all(|(bounds, &held)| bounds.contains(held))
             && self.balances.iter().all(balanced)
+            && self.connections.iter().all(|connection| connection.holds(options))
     }
 }

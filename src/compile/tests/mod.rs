@@ -41,7 +41,7 @@ fn census(text: &str) -> String {
 }
 
 fn item_sizes(text: &str) -> Vec<usize> {
-    let holders = compiled(text).matrix.holders();
+    let holders = compiled(text).matrix.occurrences();
     holders.iter().map(<[_]>::len).collect()
 }
 
@@ -124,7 +124,7 @@ fn cliques_are_large() {
     let rook_kings = "board 5; piece p = rook + king; place any p";
     assert_eq!(item_sizes(rook_kings), lines_and_blocks);
     let amazons = compiled("board 8; place any amazons");
-    let holders = amazons.matrix.holders();
+    let holders = amazons.matrix.occurrences();
     let items = holders.iter().zip(&amazons.origins);
     let blocks = items.filter(|(_, origin)| matches!(origin, Origin::Clique(_)));
     let sizes: BTreeSet<_> = blocks.map(|(holders, _)| holders.len()).collect();
@@ -168,7 +168,7 @@ fn armies_tint_their_lines() {
 fn colours_that_ignore_each_other_meet_only_in_cells() {
     let text = "board 5; colours 3; place 3 amazons of each colour; ignore attacks between colours";
     let compiled = compiled(text);
-    for (holders, origin) in compiled.matrix.holders().iter().zip(&compiled.origins) {
+    for (holders, origin) in compiled.matrix.occurrences().iter().zip(&compiled.origins) {
         let kind = |&(option, _): &(OptionId, u32)| compiled.placements.kind(option);
         let mixed = holders.iter().any(|other| kind(other) != kind(&holders[0]));
         assert_eq!(mixed, origin.family() == "cells");
@@ -237,7 +237,7 @@ fn contradictions_are_explained_and_leave_an_item_without_holders() {
         assert_eq!(compiled.impossible.as_deref(), Some(reason));
         let last = compiled.matrix.item_ids().last().unwrap();
         assert_eq!(compiled.matrix.bounds(last), Bounds::PRIMARY);
-        assert!(compiled.matrix.holders()[last].is_empty());
+        assert!(compiled.matrix.occurrences()[last].is_empty());
     }
 }
 

@@ -1,7 +1,7 @@
 //! A matrix as the strategies see it, and the names for sets of its solutions.
 
+pub(crate) mod digest;
 pub(crate) mod lanes;
-pub(crate) mod meaning;
 pub(crate) mod partial;
 pub(crate) mod root;
 pub(crate) mod shape;

@@ -5,7 +5,7 @@ use petgraph::unionfind::UnionFind;
 use super::partial::Partial;
 use crate::matrix::{Bounds, ItemId, Lists, Matrix, OptionId};
 
-pub(crate) type Holders = Lists<(OptionId, u32)>;
+pub(crate) type Occurrences = Lists<(OptionId, u32)>;
 
 /// How many first items the search for a partition tries.
 const MOST_STARTS: usize = 8;
@@ -13,16 +13,16 @@ const MOST_STARTS: usize = 8;
 /// Tilings by 1..=1 items. A solution has one option from each item.
 pub(crate) fn partitions<'a>(
     matrix: &'a Matrix,
-    holders: &'a Holders,
+    occurrences: &'a Occurrences,
 ) -> impl Iterator<Item = Vec<ItemId>> + 'a {
-    tilings(matrix, holders, move |item| matrix.bounds(item) == Bounds::PRIMARY)
+    tilings(matrix, occurrences, move |item| matrix.bounds(item) == Bounds::PRIMARY)
 }
 
 /// Sets of tiles such that each usable option holds exactly one, as far as a greedy search finds
 /// them.
 pub(crate) fn tilings<'a>(
     matrix: &'a Matrix,
-    holders: &'a Holders,
+    occurrences: &'a Occurrences,
     is_tile: impl Fn(ItemId) -> bool + Copy + 'a,
 ) -> impl Iterator<Item = Vec<ItemId>> + 'a {
     let empty = Partial::new(matrix);
@@ -43,7 +43,7 @@ pub(crate) fn tilings<'a>(
             // The likeliest sibling of the last item has a number near to it.
             let last = items.last().copied().unwrap_or(start);
             let item = free.min_by_key(|&item: &ItemId| item.abs_diff(last))?;
-            for &(holder, _) in &holders[item] {
+            for &(holder, _) in &occurrences[item] {
                 covered[holder as usize] = true;
                 tiles(holder).for_each(|other| blocked[other as usize] = true);
             }
@@ -54,23 +54,23 @@ pub(crate) fn tilings<'a>(
 }
 
 /// Whether at most one of the item's holders can be taken.
-pub(crate) fn is_exclusive(matrix: &Matrix, holders: &Holders, item: ItemId) -> bool {
-    matrix.bounds(item).hi == 1 && holders[item].iter().all(|&(_, tint)| tint == 0)
+pub(crate) fn is_exclusive(matrix: &Matrix, occurrences: &Occurrences, item: ItemId) -> bool {
+    matrix.bounds(item).hi == 1 && occurrences[item].iter().all(|&(_, tint)| tint == 0)
 }
 
 /// `is_exclusive`, by item.
-pub(crate) fn exclusive_items(matrix: &Matrix, holders: &Holders) -> Vec<bool> {
-    matrix.item_ids().map(|item| is_exclusive(matrix, holders, item)).collect()
+pub(crate) fn exclusive_items(matrix: &Matrix, occurrences: &Occurrences) -> Vec<bool> {
+    matrix.item_ids().map(|item| is_exclusive(matrix, occurrences, item)).collect()
 }
 
 /// The options, in sets that the given items connect.
 pub(crate) fn connect(
     matrix: &Matrix,
-    holders: &Holders,
+    occurrences: &Occurrences,
     items: impl Iterator<Item = ItemId>,
 ) -> UnionFind<OptionId> {
     let mut sets = UnionFind::new(matrix.option_count());
-    for pair in items.flat_map(|item| holders[item].windows(2)) {
+    for pair in items.flat_map(|item| occurrences[item].windows(2)) {
         sets.union(pair[0].0, pair[1].0);
     }
     sets

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::partial::Partial;
 use super::root::Decision;
-use super::shape::{Holders, partitions};
+use super::shape::{Occurrences, partitions};
 use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, Matrix, OptionId, Permutation};
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub(crate) struct Subproblem<'m> {
     pub found_symmetries: OnceLock<Vec<Permutation>>,
     /// The same with cuts as further items, and prices for them, once a linear program has found any.
     pub with_cuts: OnceLock<std::sync::Arc<Subproblem<'static>>>,
-    holders: OnceLock<Holders>,
+    occurrences: OnceLock<Occurrences>,
     supply: OnceLock<Vec<u32>>,
     partition: OnceLock<Option<Vec<ItemId>>>,
 }
@@ -42,23 +42,23 @@ impl<'m> Subproblem<'m> {
     /// Moves into the offset what every solution pays for an item that it holds a fixed number
     /// of times. Weights near 10^15 then shrink to their differences, and equal ones vanish.
     pub fn priced(matrix: Cow<'m, Matrix>, mut costs: Vec<Cost>) -> Self {
-        let (mut offset, holders) = (0, OnceLock::new());
+        let (mut offset, occurrences) = (0, OnceLock::new());
         if !costs.is_empty() {
-            let holders = holders.get_or_init(|| matrix.holders());
-            for (bounds, holders) in matrix.items.iter().zip(holders.iter()) {
+            let occurrences = occurrences.get_or_init(|| matrix.occurrences());
+            for (bounds, occurrences) in matrix.items.iter().zip(occurrences.iter()) {
                 if bounds.lo != bounds.hi || bounds.lo == 0 {
                     continue;
                 }
-                let holders = holders.iter().map(|&(option, _)| option as usize);
-                let least = holders.clone().map(|option| costs[option]).min().unwrap_or(0);
-                holders.for_each(|option| costs[option] -= least);
+                let occurrences = occurrences.iter().map(|&(option, _)| option as usize);
+                let least = occurrences.clone().map(|option| costs[option]).min().unwrap_or(0);
+                occurrences.for_each(|option| costs[option] -= least);
                 offset += least * Cost::from(bounds.lo);
             }
         }
         if costs.iter().all(|&cost| cost == 0) {
             costs.clear();
         }
-        Self { matrix, costs, offset, holders, ..Self::default() }
+        Self { matrix, costs, offset, occurrences, ..Self::default() }
     }
 
     /// Other items or costs for the same options.
@@ -77,8 +77,8 @@ impl<'m> Subproblem<'m> {
         self.found_symmetries.get().unwrap_or(&self.matrix.symmetries)
     }
 
-    pub fn holders(&self) -> &Holders {
-        self.holders.get_or_init(|| self.matrix.holders())
+    pub fn occurrences(&self) -> &Occurrences {
+        self.occurrences.get_or_init(|| self.matrix.occurrences())
     }
 
     /// By item: how many entries it has. It needs no table of holders.
@@ -92,7 +92,9 @@ impl<'m> Subproblem<'m> {
 
     /// 1..=1 items of which each usable option holds exactly one.
     pub fn partition(&self) -> Option<&[ItemId]> {
-        self.partition.get_or_init(|| partitions(&self.matrix, self.holders()).next()).as_deref()
+        self.partition
+            .get_or_init(|| partitions(&self.matrix, self.occurrences()).next())
+            .as_deref()
     }
 
     pub fn cost(&self, option: OptionId) -> Cost {

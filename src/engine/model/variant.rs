@@ -133,18 +133,18 @@ impl Variant {
 /// How often an item can be held. An option belongs to its largest 0..=1 item, and each of those
 /// gives at most one option.
 fn reach(matrix: &Matrix, item: ItemId) -> Bounds {
-    let holders = matrix.holders();
-    let exclusive = exclusive_items(matrix, &holders);
+    let occurrences = matrix.occurrences();
+    let exclusive = exclusive_items(matrix, &occurrences);
     let mut claimed = vec![false; matrix.items.len()];
-    let repeats = holders[item].chunk_by(|a, b| a == b);
+    let repeats = occurrences[item].chunk_by(|a, b| a == b);
     let heaviest = repeats.map(<[_]>::len).max().unwrap_or(0) as u32;
     let mut most = 0u32;
-    for &(option, _) in &holders[item] {
+    for &(option, _) in &occurrences[item] {
         let items = matrix.options[option].iter().map(|entry| entry.item);
         let items = items.filter(|&other| exclusive[other as usize]);
         if !items.clone().any(|other| claimed[other as usize]) {
             most = most.saturating_add(heaviest);
-            if let Some(largest) = items.max_by_key(|&other| holders[other].len()) {
+            if let Some(largest) = items.max_by_key(|&other| occurrences[other].len()) {
                 claimed[largest as usize] = true;
             }
         }
@@ -155,18 +155,18 @@ fn reach(matrix: &Matrix, item: ItemId) -> Bounds {
 
 /// The symmetries that take each balanced item to one with the same amount.
 fn keeping_amounts(matrix: &Matrix, variant: &Matrix) -> Vec<Vec<OptionId>> {
-    let holders = matrix.holders();
+    let occurrences = matrix.occurrences();
     let balanced = || matrix.balances.iter().flat_map(|&(left, right)| [left, right]);
     let keeps = |symmetry: &&Vec<OptionId>| {
         balanced().all(|item| {
             let image = |&(option, _): &(OptionId, u32)| Some((*symmetry.get(option as usize)?, 0));
-            let Some(mut image) = holders[item].iter().map(image).collect::<Option<Vec<_>>>()
+            let Some(mut image) = occurrences[item].iter().map(image).collect::<Option<Vec<_>>>()
             else {
                 return false;
             };
             image.sort_unstable();
             balanced().any(|other| {
-                variant.bounds(other) == variant.bounds(item) && holders[other] == image
+                variant.bounds(other) == variant.bounds(item) && occurrences[other] == image
             })
         })
     };

@@ -8,11 +8,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::queue::{Queue, Ticket};
 use super::saved::Saved;
-use super::{Ledger, Plan, Status};
+use super::{Plan, Results, Status};
+use crate::engine::method::sink::{NO_BOUND, Want, Work};
+use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
+use crate::engine::methods::search::links::Links;
 use crate::engine::model::root::{Root, Roots};
-use crate::engine::search::links::Links;
-use crate::engine::strategy::sink::{NO_BOUND, Want, Work};
-use crate::engine::strategy::{Forecast, Method, Proposal, Step, Task};
 use crate::engine::tuning::{
     FIRST_TREND, LONGEST_SLICE, LONGEST_TURN, LUCKY_WAIT, SHORTEST_TURN, TURN_SHARE,
 };
@@ -45,7 +45,7 @@ pub(super) struct Attempt<'m> {
     /// One for each thread that has been at work.
     workers: Vec<Box<dyn Method<'m> + 'm>>,
     is_forkable: bool,
-    /// The ledger's best, and its options here.
+    /// the incumbent, and its options here.
     incumbent: Option<(Cost, Option<Vec<OptionId>>)>,
     progress: Progress,
     trend: Trend,
@@ -76,7 +76,7 @@ struct Progress {
 struct Turn<'t, 'm> {
     task: &'t Task<'m>,
     progress: &'t mut Progress,
-    ledger: &'t mut Ledger,
+    results: &'t mut Results,
     /// The ledger's work at which it ends.
     until: Work,
     /// What a method that cannot be forked gets in one piece.
@@ -137,7 +137,7 @@ impl<'m> Attempt<'m> {
             let done = (1.0 - share_left / first_share).clamp(1e-12, 1.0);
             return (spent * (1.0 - done) / done).max(spent / 16.0);
         }
-        let in_hand = self.workers[0].forecast().work;
+        let in_hand = self.workers[0].estimate().work;
         let each = if finished > 0 { spent / finished as f64 } else { spent + in_hand };
         let queued = if queue.len() > 1 { each * (queue.len() - 1) as f64 } else { 0.0 };
         // Where roots beget roots, the queue stays short however much is left.
@@ -154,8 +154,8 @@ impl<'m> Attempt<'m> {
         }
     }
 
-    fn find_incumbent(&mut self, ledger: &Ledger) {
-        if let Some(best) = ledger.best.as_ref().filter(|_| self.task.want == Want::Cheapest)
+    fn find_incumbent(&mut self, results: &Results) {
+        if let Some(best) = results.best.as_ref().filter(|_| self.task.want == Want::Cheapest)
             && self.incumbent.as_ref().is_none_or(|(cost, _)| *cost != best.cost)
         {
             self.incumbent = Some((best.cost, self.task.subproblem.locate(&best.options)));
@@ -170,7 +170,7 @@ fn work_on<'m>(
     incumbent: Option<&[OptionId]>,
 ) -> RootResult {
     let (subproblem, mut sink) = (&task.subproblem, task.sink());
-    (sink.ceiling, sink.budget) = (ticket.ceiling - subproblem.offset, ticket.budget);
+    (sink.cutoff, sink.budget) = (ticket.cutoff - subproblem.offset, ticket.budget);
     sink.incumbent = incumbent;
     sink.rng = Rng::with_seed(FxBuildHasher.hash_one((task.settings().seed, ticket.number)));
     let mut step = method.run(&ticket.root, &mut sink).ok();
@@ -204,15 +204,15 @@ impl Turn<'_, '_> {
                 None if task.repeatable => WIDEST_WINDOW.min(1 + progress.finished / WINDOW_SHARE),
                 None => self.threads as u64,
             };
-            let ceiling = match task.want {
-                Want::Cheapest => self.ledger.to_beat(task.ceiling),
-                _ => task.ceiling,
+            let cutoff = match task.want {
+                Want::Cheapest => self.results.to_beat(task.cutoff),
+                _ => task.cutoff,
             };
             let slice = (TURN_SHARE * progress.spent as f64)
                 .clamp(task.quanta(SHORTEST_TURN), task.quanta(LONGEST_SLICE));
             progress.queue.issue(
                 window as usize,
-                ceiling,
+                cutoff,
                 self.whole_budget.unwrap_or(slice as Work),
             );
             if progress.queue.len() == 0 {
@@ -226,14 +226,14 @@ impl Turn<'_, '_> {
     }
 
     fn add_up(&mut self, root: Root, mut result: RootResult) {
-        let Self { progress, ledger, .. } = self;
+        let Self { progress, results, .. } = self;
         progress.spent += result.work;
-        ledger.work += result.work;
-        ledger.steps += result.steps;
-        result.best.into_iter().for_each(|best| ledger.offer(best));
+        results.work += result.work;
+        results.steps += result.steps;
+        result.best.into_iter().for_each(|best| results.offer(best));
         progress.bound = progress.bound.max(result.bound);
         self.found_options += result.found.iter().map(|options| options.len() + 16).sum::<usize>();
-        ledger.found.append(&mut result.found);
+        results.found.append(&mut result.found);
         result.counts.scale(root.weight);
         progress.provisional.add(&result.counts);
         match result.step {
@@ -249,7 +249,7 @@ impl Turn<'_, '_> {
         let most_found = if self.task.want == Want::Every { MOST_FOUND } else { 0 };
         if progress.queue.len() == 0 {
             self.end = Some(Ok(Status::Done));
-        } else if ledger.work >= self.until
+        } else if results.work >= self.until
             || self.whole_budget.is_some()
             || self.found_options > most_found
         {
@@ -290,8 +290,8 @@ impl<'t, 'm> Shared<'t, 'm> {
             let mut result = work_on(&ticket);
             turn = self.lock();
             if result.step.is_none() {
-                result.best.take().into_iter().for_each(|best| turn.ledger.offer(best));
-                turn.ledger.steps += result.steps;
+                result.best.take().into_iter().for_each(|best| turn.results.offer(best));
+                turn.results.steps += result.steps;
                 turn.end.get_or_insert(Err(Stopped));
             }
             turn.progress.queue.finish(ticket.number, result.step.is_some().then_some(result));
@@ -312,10 +312,10 @@ impl Drop for EndOnPanic<'_, '_, '_> {
 }
 
 impl Plan for Attempt<'_> {
-    fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         self.hire();
         if !self.is_forkable {
-            self.find_incumbent(ledger);
+            self.find_incumbent(results);
         }
         let Self { task, workers, progress, .. } = self;
         // Threads wait for each other at the end of a turn, so a long one lasts as long for each.
@@ -323,8 +323,8 @@ impl Plan for Attempt<'_> {
         let turn = Turn {
             task,
             progress,
-            until: ledger.work + budget * if is_long { workers.len() as Work } else { 1 },
-            ledger,
+            until: results.work + budget * if is_long { workers.len() as Work } else { 1 },
+            results,
             whole_budget: (!self.is_forkable).then_some(budget),
             threads: workers.len(),
             found_options: 0,
@@ -360,7 +360,7 @@ impl Plan for Attempt<'_> {
         let Progress { share_left, spent, .. } = self.progress;
         let in_hand = match self.is_forkable {
             true => 0.0,
-            false => spent as f64 / (spent as f64 + self.forecast().work + 1.0),
+            false => spent as f64 / (spent as f64 + self.estimate().work + 1.0),
         };
         (1.0 - share_left * (1.0 - in_hand)).clamp(0.0, 1.0)
     }
@@ -369,12 +369,12 @@ impl Plan for Attempt<'_> {
         self.progress.bound
     }
 
-    fn forecast(&self) -> Forecast {
-        let (own, measured) = (self.workers[0].forecast(), self.measured());
+    fn estimate(&self) -> Estimate {
+        let (own, measured) = (self.workers[0].estimate(), self.measured());
         let growth = self.trend.growth.unwrap_or(1.0).max(1.0);
         if !self.is_forkable {
-            // A forecast that has grown is likely to grow again.
-            return Forecast { work: measured * (growth * growth).min(own.doubt), ..own };
+            // A estimate that has grown is likely to grow again.
+            return Estimate { work: measured * (growth * growth).min(own.doubt), ..own };
         }
         // The shares are guesses too, so they count for more as more of them are done.
         let spent = self.progress.spent as f64;
@@ -385,7 +385,7 @@ impl Plan for Attempt<'_> {
         let agrees = (1.0 / 3.0..3.0).contains(&((spent + measured) / own.work));
         let trust = if is_steady && done > 0.01 { 0.9 } else { done.sqrt().min(0.5) };
         let work = foreseen.powf(1.0 - trust) * measured.powf(trust);
-        Forecast {
+        Estimate {
             // Restarts take the largest roots first, so their shares soon look done.
             work: if is_overrun && own.luck > 0.0 { work.max(LUCKY_WAIT * spent) } else { work },
             doubt: match (is_steady, agrees) {

@@ -8,18 +8,18 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::saved::Saved;
-use super::{AnyPlan, Ledger, Plan, Status, rules};
-use crate::engine::counting::{Calculation, Progress, pairs};
+use super::{AnyPlan, Plan, Results, Status, rules};
+use crate::engine::method::sink::{NO_CUTOFF, Want, Work};
+use crate::engine::method::{Estimate, Lease, Task};
+use crate::engine::methods::counting::{Calculation, Progress, pairs};
+use crate::engine::methods::search::searcher::best_store;
 use crate::engine::model::root::{Root, Roots};
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::search::searcher::best_store;
 use crate::engine::split::family::{Collector, Family};
 use crate::engine::split::join::Join;
 use crate::engine::split::lift::Lift;
 use crate::engine::split::parts::Parts;
 use crate::engine::split::symmetry::generate;
-use crate::engine::strategy::sink::{NO_CEILING, Want, Work};
-use crate::engine::strategy::{Forecast, Lease, Task};
 use crate::engine::tuning::{PROBING, SEARCH_DOUBT};
 use crate::engine::{Counts, Outline};
 use crate::matrix::Permutation;
@@ -100,7 +100,7 @@ impl<'m> Listed<'m> {
         // The search may use no others, since only these are applied to what it lists.
         member.found_symmetries.get_or_init(|| symmetries);
         let task = self.task.on(member).within([Root::whole()]).wanting(Want::Every);
-        Task { ceiling: NO_CEILING, ..task }
+        Task { cutoff: NO_CUTOFF, ..task }
     }
 
     fn examine(&mut self, work: &mut Work) -> Option<Listing<'m>> {
@@ -148,9 +148,9 @@ impl<'m> Listed<'m> {
         &mut self,
         listing: &mut Listing<'m>,
         budget: Work,
-        ledger: &mut Ledger,
+        results: &mut Results,
     ) -> Result<bool, Stopped> {
-        let (family, mut own) = (&mut listing.families[listing.listed], Ledger::default());
+        let (family, mut own) = (&mut listing.families[listing.listed], Results::default());
         let (plan, collector) = listing.in_hand.get_or_insert_with(|| {
             let (parts, mut group) = (&listing.parts, vec![Vec::new()]);
             if listing.is_paired && self.task.settings().symmetry {
@@ -167,9 +167,9 @@ impl<'m> Listed<'m> {
             (rules::search(&task, Saved::Fresh), collector)
         });
         let mut sizes = collector.sizes();
-        if ledger.lend(&mut **plan, budget, &mut own)? == Status::Done {
+        if results.lend(&mut **plan, budget, &mut own)? == Status::Done {
             family.solutions = collector.take(&self.task.settings().stop)?;
-            ledger.work += 10 * family.solutions.values().len() as Work;
+            results.work += 10 * family.solutions.values().len() as Work;
             assert_eq!(
                 plan.counted().count(1, None),
                 family.solutions.len().into(),
@@ -214,7 +214,7 @@ impl<'m> Listed<'m> {
         }
         self.action = format!("search among the {listed} solutions of {count} parts");
         let (lift, lifted) = Lift::new(whole, &parts, families);
-        let task = Task { ceiling: NO_CEILING, ..self.task.on(lifted) };
+        let task = Task { cutoff: NO_CUTOFF, ..self.task.on(lifted) };
         Ok(Some(Stage::Lifting(rules::search(&task, Saved::Fresh), lift)))
     }
 
@@ -248,15 +248,15 @@ impl<'m> Listed<'m> {
 }
 
 impl Plan for Listed<'_> {
-    fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         match &mut self.stage {
-            Stage::Joining(plan) => return plan.run(budget, ledger),
+            Stage::Joining(plan) => return plan.run(budget, results),
             Stage::Pairing(pairs, spent) => {
                 let mut sink = self.task.sink();
                 sink.budget = budget;
                 let progress = pairs.advance(self.task.context, &mut self.lease, &mut sink);
-                (*spent, ledger.work, ledger.steps) =
-                    (*spent + sink.work, ledger.work + sink.work, ledger.steps + sink.steps);
+                (*spent, results.work, results.steps) =
+                    (*spent + sink.work, results.work + sink.work, results.steps + sink.steps);
                 let Progress::Finished(counts) = progress? else { return Ok(Status::Paused) };
                 counts.into_iter().for_each(|(cost, count)| sink.add_at(cost, count));
                 let mut counts = sink.take_counts();
@@ -267,27 +267,27 @@ impl Plan for Listed<'_> {
             Stage::Paired(_) => return Ok(Status::Done),
             Stage::Lifting(plan, lift) => {
                 let Want::First(most) = self.task.want else { unreachable!("a find is lifted") };
-                let mut own = Ledger::default();
-                let status = ledger.lend(&mut **plan, budget, &mut own);
+                let mut own = Results::default();
+                let status = results.lend(&mut **plan, budget, &mut own);
                 let found = own.found.iter().flat_map(|options| lift.expand(options));
-                ledger.found.extend(found.take(most as usize));
+                results.found.extend(found.take(most as usize));
                 return status;
             }
             Stage::Unexamined | Stage::Listing(_) => {}
         }
         let next = match std::mem::replace(&mut self.stage, Stage::Unexamined) {
             Stage::Listing(mut listing) if !listing.is_probed() => {
-                self.probe(&mut listing, &mut ledger.work)?.then_some(Stage::Listing(listing))
+                self.probe(&mut listing, &mut results.work)?.then_some(Stage::Listing(listing))
             }
             Stage::Listing(mut listing) if listing.listed < listing.families.len() => {
-                self.list(&mut listing, budget, ledger)?.then_some(Stage::Listing(listing))
+                self.list(&mut listing, budget, results)?.then_some(Stage::Listing(listing))
             }
             Stage::Listing(listing) => {
                 let options = listing.families.iter().map(|it| it.solutions.values().len());
-                ledger.work += 10 * options.sum::<usize>() as Work;
+                results.work += 10 * options.sum::<usize>() as Work;
                 self.combine(*listing)?
             }
-            _ => self.examine(&mut ledger.work).map(|listing| Stage::Listing(Box::new(listing))),
+            _ => self.examine(&mut results.work).map(|listing| Stage::Listing(Box::new(listing))),
         };
         Ok(next.map_or(Status::GaveUp, |next| {
             self.stage = next;
@@ -322,33 +322,33 @@ impl Plan for Listed<'_> {
     fn share(&self) -> f64 {
         match &self.stage {
             Stage::Pairing(pairs, spent) => {
-                *spent as f64 / (*spent as f64 + pairs.forecast().work + 1.0)
+                *spent as f64 / (*spent as f64 + pairs.estimate().work + 1.0)
             }
             _ => self.last_stage().map_or(0.0, Plan::share),
         }
     }
 
-    fn forecast(&self) -> Forecast {
+    fn estimate(&self) -> Estimate {
         let probing = self.task.quanta(PROBING / 2.0);
         match &self.stage {
             Stage::Unexamined => {
-                Forecast::unexamined(self.task.per_entry(50.0) + self.task.quanta(0.1))
+                Estimate::unexamined(self.task.per_entry(50.0) + self.task.quanta(0.1))
             }
-            Stage::Listing(listing) if listing.foreseen.is_empty() => Forecast {
+            Stage::Listing(listing) if listing.foreseen.is_empty() => Estimate {
                 next: probing,
-                ..Forecast::unexamined(probing * listing.families.len() as f64 / 3.0)
+                ..Estimate::unexamined(probing * listing.families.len() as f64 / 3.0)
             },
             // Pairing takes what the lengths of the lists say, and probes guess those well.
             Stage::Listing(listing) if listing.is_paired && listing.is_probed() => {
-                Forecast::new(self.work_left(listing), 2.0)
+                Estimate::new(self.work_left(listing), 2.0)
             }
-            Stage::Listing(listing) => Forecast {
+            Stage::Listing(listing) => Estimate {
                 next: if listing.is_probed() { 0.0 } else { probing },
-                ..Forecast::new(self.work_left(listing), SEARCH_DOUBT)
+                ..Estimate::new(self.work_left(listing), SEARCH_DOUBT)
             },
-            Stage::Pairing(pairs, _) => pairs.forecast(),
-            Stage::Paired(_) => Forecast::new(0.0, 1.0),
-            Stage::Joining(plan) | Stage::Lifting(plan, _) => plan.forecast(),
+            Stage::Pairing(pairs, _) => pairs.estimate(),
+            Stage::Paired(_) => Estimate::new(0.0, 1.0),
+            Stage::Joining(plan) | Stage::Lifting(plan, _) => plan.estimate(),
         }
     }
 }

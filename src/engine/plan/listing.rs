@@ -8,13 +8,13 @@
 use std::borrow::Cow;
 
 use super::saved::{Region, Saved};
-use super::{AnyPlan, Ledger, Plan, Status, rules};
+use super::{AnyPlan, Plan, Results, Status, rules};
 use crate::engine::Outline;
-use crate::engine::goals::classes::{Classes, listing_key};
+use crate::engine::method::Task;
+use crate::engine::method::sink::Work;
+use crate::engine::methods::classes::{Classes, listing_key};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::strategy::Task;
-use crate::engine::strategy::sink::Work;
 use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId};
 use crate::stop::Stopped;
 
@@ -60,7 +60,7 @@ pub(crate) struct Listing<'m> {
     certain: Partial<'m>,
     forks: Vec<Fork>,
     batch: AnyPlan<'m>,
-    collected: Ledger,
+    collected: Results,
     collected_options: usize,
     listed: usize,
     failures: u32,
@@ -81,7 +81,7 @@ impl<'m> Listing<'m> {
             certain: Partial::new(matrix),
             forks: Vec::new(),
             batch: rules::regions(task, regions, Saved::Fresh),
-            collected: Ledger::default(),
+            collected: Results::default(),
             collected_options: 0,
             listed: 0,
             failures: 0,
@@ -200,7 +200,7 @@ impl<'m> Listing<'m> {
         }
     }
 
-    fn hand_over(&mut self, ledger: &mut Ledger) -> Result<(), Stopped> {
+    fn hand_over(&mut self, results: &mut Results) -> Result<(), Stopped> {
         let matrix = self.task.context.matrix;
         let mut found = std::mem::take(&mut self.collected.found);
         found.sort_by_cached_key(|options| listing_key(matrix, matrix.placements(options)));
@@ -208,7 +208,7 @@ impl<'m> Listing<'m> {
         for options in found {
             self.task.settings().stop.check()?;
             if self.classes.as_ref().map_or(Ok(true), |classes| classes.is_first(&options))? {
-                ledger.found.push(options);
+                results.found.push(options);
             }
         }
         Ok(())
@@ -216,17 +216,17 @@ impl<'m> Listing<'m> {
 }
 
 impl Plan for Listing<'_> {
-    fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         let before = self.collected.found.len();
         // A short turn cannot overshoot the batch by much.
         let turn = self.task.quanta(1.0) as Work + self.collected.work / 2;
-        let status = ledger.lend(&mut *self.batch, budget.min(turn), &mut self.collected)?;
+        let status = results.lend(&mut *self.batch, budget.min(turn), &mut self.collected)?;
         let found = &self.collected.found[before..];
         self.collected_options += found.iter().map(|options| options.len() + 16).sum::<usize>();
         let has_beginning = if status == Status::Done {
             let is_large = self.collected.found.len() > 1;
             self.failures = self.failures.saturating_sub(is_large.into());
-            self.hand_over(ledger)?;
+            self.hand_over(results)?;
             self.advance()
         } else if self.is_too_large() {
             self.failures = (self.failures + 1).min(PATIENCE + 16);
@@ -241,7 +241,7 @@ impl Plan for Listing<'_> {
         let costs = matrix.costs.clone().unwrap_or_default();
         let task = self.task.on(Subproblem::priced(Cow::Owned(matrix), costs));
         self.batch = rules::regions(&task, &self.regions, Saved::Fresh);
-        (self.collected, self.collected_options) = (Ledger::default(), 0);
+        (self.collected, self.collected_options) = (Results::default(), 0);
         Ok(Status::Paused)
     }
 

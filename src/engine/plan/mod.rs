@@ -16,8 +16,8 @@ pub(crate) mod sum;
 mod turns;
 
 use self::saved::Saved;
-use super::strategy::Forecast;
-use super::strategy::sink::{NO_BOUND, Work};
+use super::method::Estimate;
+use super::method::sink::{NO_BOUND, Work};
 use super::{Best, Counts, Outline};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
@@ -27,7 +27,7 @@ const MOST_OUTLINES: usize = 4;
 
 pub(crate) trait Plan {
     /// Takes one turn of at most about `budget`. A stop leaves it fit to be saved.
-    fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped>;
+    fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped>;
 
     fn outline(&self) -> Outline;
 
@@ -41,13 +41,13 @@ pub(crate) trait Plan {
     /// How far it has come: a guess from 0 to 1.
     fn share(&self) -> f64;
 
-    /// No solution costs less, but perhaps the ledger's best.
+    /// No solution costs less, but perhaps the incumbent.
     fn bound(&self) -> Cost {
         NO_BOUND
     }
 
-    fn forecast(&self) -> Forecast {
-        Forecast::lucky(1.0, 0.0)
+    fn estimate(&self) -> Estimate {
+        Estimate::lucky(1.0, 0.0)
     }
 }
 
@@ -63,7 +63,7 @@ pub(crate) enum Status {
 
 /// Where turns leave what they find, in the original's options and costs.
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct Results {
     pub best: Option<Best>,
     /// Whether that is known to be the cheapest.
     pub is_proved: bool,
@@ -73,16 +73,16 @@ pub(crate) struct Ledger {
     pub steps: u64,
 }
 
-impl Ledger {
+impl Results {
     pub fn offer(&mut self, solution: Best) {
         if self.best.as_ref().is_none_or(|best| solution.cost < best.cost) {
             self.best = Some(solution);
         }
     }
 
-    /// The most that a solution may cost if it is to be the best, and within `ceiling`.
-    pub fn to_beat(&self, ceiling: Cost) -> Cost {
-        self.best.as_ref().map_or(ceiling, |best| ceiling.min(best.cost - 1))
+    /// The most that a solution may cost if it is to be the best, and within `cutoff`.
+    pub fn to_beat(&self, cutoff: Cost) -> Cost {
+        self.best.as_ref().map_or(cutoff, |best| cutoff.min(best.cost - 1))
     }
 
     /// Runs a plan whose findings go to a ledger of its own, and charges this one.
@@ -104,7 +104,7 @@ impl Ledger {
 pub(crate) struct Finished(pub Counts, pub &'static str);
 
 impl Plan for Finished {
-    fn run(&mut self, _: Work, _: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, _: Work, _: &mut Results) -> Result<Status, Stopped> {
         Ok(Status::Done)
     }
 

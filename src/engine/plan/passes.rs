@@ -1,18 +1,18 @@
-//! Finds the least cost by raising a ceiling from the proven bound.
+//! Finds the least cost by raising a cutoff from the proven bound.
 //!
-//! A search under a low ceiling is small, since the bounds drop most options at once, and each
-//! pass that finds nothing proves a better bound. The ceiling rises so that each pass costs a few
+//! A search under a low cutoff is small, since the bounds drop most options at once, and each
+//! pass that finds nothing proves a better bound. The cutoff rises so that each pass costs a few
 //! times the last, which keeps the sum of all near the cost of the final one.
 
 use num_integer::Integer;
 
 use super::saved::Saved;
-use super::{AnyPlan, Ledger, Plan, Status, rules};
+use super::{AnyPlan, Plan, Results, Status, rules};
+use crate::engine::method::sink::{NO_BOUND, NO_CUTOFF, Want, Work};
+use crate::engine::method::{Estimate, Task};
+use crate::engine::methods::search::relax::{Relaxed, granularity};
+use crate::engine::methods::search::searcher::Store;
 use crate::engine::model::lanes::{lane_bound, tighten};
-use crate::engine::search::relax::{Relaxed, granularity};
-use crate::engine::search::searcher::Store;
-use crate::engine::strategy::sink::{NO_BOUND, NO_CEILING, Want, Work};
-use crate::engine::strategy::{Forecast, Task};
 use crate::engine::tuning::PASS_GROWTH;
 use crate::engine::{Best, Outline};
 use crate::matrix::Cost;
@@ -34,7 +34,7 @@ pub(super) struct Passes<'m> {
 
 struct Pass<'m> {
     /// `None` while any solution will do.
-    ceiling: Option<Cost>,
+    cutoff: Option<Cost>,
     plan: AnyPlan<'m>,
     work: Work,
     is_resumed: bool,
@@ -47,51 +47,51 @@ impl<'m> Passes<'m> {
             bound: task.subproblem.offset + task.subproblem.cost_floor(),
             has_root_bound: task.subproblem.costs.is_empty(),
             has_cuts: false,
-            to_beat: task.ceiling,
+            to_beat: task.cutoff,
             pass: None,
             rise: None,
             last_work: 0,
             last_outline: None,
         };
-        if let Saved::Passes { bound, ceiling, pass } = saved {
+        if let Saved::Passes { bound, cutoff, pass } = saved {
             passes.bound = passes.bound.max(bound);
-            passes.pass = (!matches!(*pass, Saved::Fresh)).then(|| passes.begin(ceiling, *pass));
+            passes.pass = (!matches!(*pass, Saved::Fresh)).then(|| passes.begin(cutoff, *pass));
         }
         passes
     }
 
-    fn begin(&self, ceiling: Option<Cost>, saved: Saved) -> Pass<'m> {
+    fn begin(&self, cutoff: Option<Cost>, saved: Saved) -> Pass<'m> {
         let subproblem = &self.task.subproblem;
-        let changed = match ceiling {
-            Some(ceiling) => tighten(subproblem, ceiling),
+        let changed = match cutoff {
+            Some(cutoff) => tighten(subproblem, cutoff),
             None if subproblem.costs.is_empty() => None,
             None => Some(subproblem.with(self.task.matrix().clone(), Vec::new())),
         };
         let mut task = changed.map_or_else(|| self.task.clone(), |changed| self.task.on(changed));
-        task.ceiling = ceiling.unwrap_or(NO_CEILING);
+        task.cutoff = cutoff.unwrap_or(NO_CUTOFF);
         let is_resumed = !matches!(saved, Saved::Fresh);
         // Where all solutions cost the same, any one is the cheapest.
         let plan = match task.subproblem.costs.is_empty() {
             true => rules::part(&task.wanting(Want::First(1)), saved),
             false => rules::pass(&task, saved),
         };
-        Pass { ceiling, plan, work: 0, is_resumed }
+        Pass { cutoff, plan, work: 0, is_resumed }
     }
 
-    fn find_root_bound(&mut self, ledger: &mut Ledger) -> Result<(), Stopped> {
+    fn find_root_bound(&mut self, results: &mut Results) -> Result<(), Stopped> {
         let (subproblem, mut sink) = (&self.task.subproblem, self.task.sink());
         let mut bound = lane_bound(subproblem);
         if Relaxed::supports(&subproblem.matrix) {
             let space = Store::usual(&self.task).plain_space(subproblem);
             bound = bound.max(Relaxed::new(space, subproblem, &mut sink)?.root_bound);
         }
-        ledger.work += sink.work + self.task.per_entry(10.0) as Work;
+        results.work += sink.work + self.task.per_entry(10.0) as Work;
         (self.bound, self.has_root_bound) = (self.bound.max(subproblem.offset + bound), true);
         Ok(())
     }
 
     /// `most` is the dearest cost that still matters.
-    fn next_ceiling(&mut self, most: Cost) -> Cost {
+    fn next_cutoff(&mut self, most: Cost) -> Cost {
         let subproblem = &self.task.subproblem;
         let unit = granularity(&subproblem.costs);
         // In units: the bound, and how many costs from there matter.
@@ -115,16 +115,16 @@ impl<'m> Passes<'m> {
 }
 
 impl Plan for Passes<'_> {
-    fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
-        let most = ledger.to_beat(self.task.ceiling);
+    fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
+        let most = results.to_beat(self.task.cutoff);
         self.to_beat = most;
-        let needs_any = most >= NO_CEILING / 2 || self.task.subproblem.costs.is_empty();
-        self.pass.take_if(|pass| pass.ceiling.is_none() && !needs_any);
+        let needs_any = most >= NO_CUTOFF / 2 || self.task.subproblem.costs.is_empty();
+        self.pass.take_if(|pass| pass.cutoff.is_none() && !needs_any);
         if !self.has_cuts && !needs_any && self.task.subproblem.with_cuts.get().is_some() {
             // A pass keeps one relaxation, so that it does not matter when a thread joins it. One
             // from an earlier run keeps its roots, since each run finds the cuts again.
             let resumed = self.pass.take().filter(|pass| pass.is_resumed);
-            self.pass = resumed.map(|pass| self.begin(pass.ceiling, pass.plan.save()));
+            self.pass = resumed.map(|pass| self.begin(pass.cutoff, pass.plan.save()));
             (self.has_cuts, self.has_root_bound, self.rise) = (true, false, None);
         }
         if self.bound > most {
@@ -134,34 +134,34 @@ impl Plan for Passes<'_> {
             if needs_any {
                 self.pass = Some(self.begin(None, Saved::Fresh));
             } else if self.has_root_bound {
-                let ceiling = self.next_ceiling(most);
-                self.pass = Some(self.begin(Some(ceiling), Saved::Fresh));
-                ledger.work += self.task.per_entry(10.0) as Work;
+                let cutoff = self.next_cutoff(most);
+                self.pass = Some(self.begin(Some(cutoff), Saved::Fresh));
+                results.work += self.task.per_entry(10.0) as Work;
             } else {
-                self.find_root_bound(ledger)?;
+                self.find_root_bound(results)?;
             }
             return Ok(Status::Paused);
         };
-        let (before, earlier) = (ledger.work, ledger.found.len());
-        let status = pass.plan.run(budget, ledger);
-        pass.work += ledger.work - before;
-        let found = ledger.found.split_off(earlier).into_iter().next();
+        let (before, earlier) = (results.work, results.found.len());
+        let status = pass.plan.run(budget, results);
+        pass.work += results.work - before;
+        let found = results.found.split_off(earlier).into_iter().next();
         let has_found = found.is_some();
         if let Some(options) = found {
-            ledger.offer(Best { cost: self.task.context.matrix.total_cost(&options), options });
+            results.offer(Best { cost: self.task.context.matrix.total_cost(&options), options });
         }
         if status? == Status::Done {
             self.last_outline = Some(pass.plan.outline());
-            let (ceiling, work) = (pass.ceiling, pass.work);
-            match ceiling {
-                Some(ceiling) => self.bound = self.bound.max(ceiling + 1),
-                None if !has_found => self.bound = NO_CEILING + 1,
+            let (cutoff, work) = (pass.cutoff, pass.work);
+            match cutoff {
+                Some(cutoff) => self.bound = self.bound.max(cutoff + 1),
+                None if !has_found => self.bound = NO_CUTOFF + 1,
                 None => {}
             }
             self.pass = None;
             self.adjust_rise(work);
         }
-        Ok(if self.bound > ledger.to_beat(self.task.ceiling) {
+        Ok(if self.bound > results.to_beat(self.task.cutoff) {
             Status::Done
         } else {
             Status::Paused
@@ -170,14 +170,14 @@ impl Plan for Passes<'_> {
 
     fn outline(&self) -> Outline {
         let pass = self.pass.as_ref().map(|pass| pass.plan.outline()).or(self.last_outline.clone());
-        let reason = "a low ceiling lets the bounds drop most options";
-        Outline::new("passes", "passes under a rising ceiling", reason).of(pass)
+        let reason = "a low cutoff lets the bounds drop most options";
+        Outline::new("passes", "passes under a rising cutoff", reason).of(pass)
     }
 
     fn save(&self) -> Saved {
-        let ceiling = self.pass.as_ref().and_then(|pass| pass.ceiling);
+        let cutoff = self.pass.as_ref().and_then(|pass| pass.cutoff);
         let pass = self.pass.as_ref().map(|pass| pass.plan.save()).unwrap_or_default();
-        Saved::Passes { bound: self.bound, ceiling, pass: Box::new(pass) }
+        Saved::Passes { bound: self.bound, cutoff, pass: Box::new(pass) }
     }
 
     fn share(&self) -> f64 {
@@ -188,17 +188,17 @@ impl Plan for Passes<'_> {
         self.bound.max(NO_BOUND)
     }
 
-    fn forecast(&self) -> Forecast {
+    fn estimate(&self) -> Estimate {
         let next = match &self.pass {
             // The last pass is all that is left.
-            Some(pass) if pass.ceiling >= Some(self.to_beat) => {
-                return Forecast { luck: 1.0, ..pass.plan.forecast() };
+            Some(pass) if pass.cutoff >= Some(self.to_beat) => {
+                return Estimate { luck: 1.0, ..pass.plan.estimate() };
             }
-            Some(pass) => pass.plan.forecast().next,
+            Some(pass) => pass.plan.estimate().next,
             None if self.has_root_bound => self.task.per_entry(10.0),
             None => self.task.per_entry(100.0) + self.task.quanta(1.0),
         };
-        Forecast::lucky(1.0, next)
+        Estimate::lucky(1.0, next)
     }
 }
 
@@ -207,14 +207,14 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::engine::method::Context;
     use crate::engine::model::root::Roots;
     use crate::engine::model::subproblem::Subproblem;
-    use crate::engine::strategy::Context;
     use crate::engine::{Counts, Settings, Strategy};
     use crate::matrix::{Bounds, Entry, Matrix};
 
     #[test]
-    fn a_resumed_pass_proves_just_its_ceiling_and_cuts_do_not_restart_it() {
+    fn a_resumed_pass_proves_just_its_cutoff_and_cuts_do_not_restart_it() {
         let options = [[Entry::plain(0)]; 2].into_iter().collect();
         let (items, costs) = (vec![Bounds::PRIMARY], Some(vec![1, 5]));
         let matrix = Matrix { items, options, costs, ..Matrix::default() };
@@ -226,12 +226,12 @@ mod tests {
         let done = Saved::Attempt { counted, pending, state: None };
         let rivals = ["search", "bounded"].map(|name| (name.to_owned(), done.clone()));
         let pass = Box::new(Saved::Turns(rivals.into()));
-        let mut passes = Passes::new(&task, Saved::Passes { bound: 1, ceiling: Some(4), pass });
+        let mut passes = Passes::new(&task, Saved::Passes { bound: 1, cutoff: Some(4), pass });
         let same = task.subproblem.with(matrix.clone(), task.subproblem.costs.clone());
         task.subproblem.with_cuts.get_or_init(|| Arc::new(same));
         let best = Some(Best { cost: 5, options: vec![1] });
-        let mut ledger = Ledger { best, ..Ledger::default() };
-        while passes.run(1000, &mut ledger) != Ok(Status::Done) {}
-        assert_eq!((ledger.best.map(|best| best.cost), passes.bound()), (Some(5), 5));
+        let mut results = Results { best, ..Results::default() };
+        while passes.run(1000, &mut results) != Ok(Status::Done) {}
+        assert_eq!((results.best.map(|best| best.cost), passes.bound()), (Some(5), 5));
     }
 }

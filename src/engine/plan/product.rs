@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 
 use super::saved::Saved;
 use super::stages::Stages;
-use super::{AnyPlan, Ledger, MOST_OUTLINES, Plan, Status, rules};
+use super::{AnyPlan, MOST_OUTLINES, Plan, Results, Status, rules};
+use crate::engine::method::Task;
+use crate::engine::method::sink::{NO_CUTOFF, Want, Work};
 use crate::engine::model::root::{Root, Roots};
 use crate::engine::split::parts::Parts;
-use crate::engine::strategy::Task;
-use crate::engine::strategy::sink::{NO_CEILING, Want, Work};
 use crate::engine::tuning::{FIRST_LOOK, SHORTEST_TURN, TURN_SHARE};
 use crate::engine::{Best, Counts, Outline};
 use crate::matrix::{Cost, OptionId};
@@ -30,7 +30,7 @@ struct Factor<'m> {
     roots: Arc<[Root]>,
     /// Whether other shards have the rest of it.
     is_shared: bool,
-    ledger: Ledger,
+    results: Results,
     state: State<'m>,
 }
 
@@ -75,7 +75,7 @@ impl<'m> Product<'m> {
             Factor {
                 roots: own.map_or(roots, |(_, roots)| roots.0.clone().into()),
                 is_shared: own.is_some(),
-                ledger: Ledger { best, ..Ledger::default() },
+                results: Results { best, ..Results::default() },
                 state: State::Waiting(saved),
                 options,
             }
@@ -85,7 +85,7 @@ impl<'m> Product<'m> {
         Self {
             task: task.clone(),
             open: (0..factors.len()).collect(),
-            without_best: factors.iter().filter(|factor| factor.ledger.best.is_none()).count(),
+            without_best: factors.iter().filter(|factor| factor.results.best.is_none()).count(),
             factors,
             has_no_solution: false,
             outlines: Vec::new(),
@@ -94,10 +94,10 @@ impl<'m> Product<'m> {
 
     /// Whether only the cheapest solutions of each part matter.
     fn is_staged(&self) -> bool {
-        self.task.want != Want::Cheapest && self.task.ceiling < NO_CEILING
+        self.task.want != Want::Cheapest && self.task.cutoff < NO_CUTOFF
     }
 
-    fn begin(&mut self, index: usize, ledger: &mut Ledger) {
+    fn begin(&mut self, index: usize, results: &mut Results) {
         let is_staged = self.is_staged();
         let factor = &mut self.factors[index];
         let State::Waiting(saved) = &mut factor.state else {
@@ -105,14 +105,14 @@ impl<'m> Product<'m> {
         };
         let part = self.task.subproblem.part(&factor.options, self.task.context.matrix);
         let task =
-            Task { ceiling: NO_CEILING, roots: Arc::clone(&factor.roots), ..self.task.on(part) };
-        ledger.work += task.per_entry(50.0) as Work;
+            Task { cutoff: NO_CUTOFF, roots: Arc::clone(&factor.roots), ..self.task.on(part) };
+        results.work += task.per_entry(50.0) as Work;
         let is_tiny =
             factor.options.len() <= TINY_PART && matches!(task.want, Want::Count | Want::Cheapest);
         factor.state = State::Live(match std::mem::take(saved) {
             done @ Saved::Done(_) => rules::part(&task, done),
             saved if is_staged => {
-                Box::new(Stages::new(&task, Box::new(rules::part), saved, &mut factor.ledger))
+                Box::new(Stages::new(&task, Box::new(rules::part), saved, &mut factor.results))
             }
             saved if is_tiny => rules::search(&task, saved),
             saved => rules::part(&task, saved),
@@ -122,11 +122,11 @@ impl<'m> Product<'m> {
     /// A count goes on with one part once all have had a look, so that one table has the memory.
     fn pass_turn(&mut self) {
         let is_young = |&index: &usize| {
-            (self.factors[index].ledger.work as f64) < self.task.quanta(FIRST_LOOK)
+            (self.factors[index].results.work as f64) < self.task.quanta(FIRST_LOOK)
         };
         let work = |&index: &usize| match &self.factors[index].state {
-            State::Live(plan) if !self.is_staged() => plan.forecast().work.to_bits(),
-            _ => self.factors[index].ledger.work,
+            State::Live(plan) if !self.is_staged() => plan.estimate().work.to_bits(),
+            _ => self.factors[index].results.work,
         };
         if self.task.want.is_selective() || self.open.iter().any(is_young) {
             self.open.rotate_left(1);
@@ -137,21 +137,21 @@ impl<'m> Product<'m> {
 
     fn best(&self) -> Option<Best> {
         let bests: Option<Vec<&Best>> =
-            self.factors.iter().map(|it| it.ledger.best.as_ref()).collect();
+            self.factors.iter().map(|it| it.results.best.as_ref()).collect();
         let options = bests.as_ref()?.iter().flat_map(|best| &best.options).copied();
         let options = options.sorted_unstable().collect();
         Some(Best { cost: bests?.iter().map(|best| best.cost).sum(), options })
     }
 
-    fn is_within_ceiling(&self) -> bool {
-        !self.is_staged() || self.best().is_some_and(|best| best.cost <= self.task.ceiling)
+    fn is_within_cutoff(&self) -> bool {
+        !self.is_staged() || self.best().is_some_and(|best| best.cost <= self.task.cutoff)
     }
 
     /// The first combinations of the parts' solutions, counted as an odometer does.
     fn combinations(&self, most: u64) -> impl Iterator<Item = Vec<OptionId>> {
         (0..most).map_while(|mut number| {
             let mut options = Vec::new();
-            for found in self.factors.iter().map(|factor| &factor.ledger.found) {
+            for found in self.factors.iter().map(|factor| &factor.results.found) {
                 options.extend(&found[(number % found.len() as u64) as usize]);
                 number /= found.len() as u64;
             }
@@ -162,31 +162,31 @@ impl<'m> Product<'m> {
 }
 
 impl Plan for Product<'_> {
-    fn run(&mut self, mut budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, mut budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         let index = self.open[0];
-        self.begin(index, ledger);
+        self.begin(index, results);
         let factor = &mut self.factors[index];
         let State::Live(plan) = &mut factor.state else { unreachable!("it is open and begun") };
         if self.open.len() > 1 {
-            let turn = TURN_SHARE * factor.ledger.work as f64;
+            let turn = TURN_SHARE * factor.results.work as f64;
             budget = budget.min(turn.max(self.task.quanta(SHORTEST_TURN)) as Work);
         }
-        let cost = |ledger: &Ledger| ledger.best.as_ref().map(|best| best.cost);
-        let before = cost(&factor.ledger);
-        let status = ledger.lend(&mut **plan, budget, &mut factor.ledger);
-        let is_better = cost(&factor.ledger) != before;
+        let cost = |results: &Results| results.best.as_ref().map(|best| best.cost);
+        let before = cost(&factor.results);
+        let status = results.lend(&mut **plan, budget, &mut factor.results);
+        let is_better = cost(&factor.results) != before;
         self.without_best -= usize::from(is_better && before.is_none());
         // A part that ends soon keeps the turn, so that thousands are not alive at once.
-        let has_had_a_turn = factor.ledger.work as f64 >= self.task.quanta(SHORTEST_TURN);
+        let has_had_a_turn = factor.results.work as f64 >= self.task.quanta(SHORTEST_TURN);
         if status == Ok(Status::Done) {
             let counts = plan.counted();
             if self.open.len() <= MOST_OUTLINES {
                 self.outlines.insert(0, plan.outline());
             }
             self.has_no_solution = match self.task.want {
-                Want::Cheapest => factor.ledger.best.is_none(),
+                Want::Cheapest => factor.results.best.is_none(),
                 Want::Count => counts.is_empty() && !factor.is_shared,
-                _ => factor.ledger.found.is_empty(),
+                _ => factor.results.found.is_empty(),
             };
             factor.state = State::Done(counts);
             self.open.pop_front();
@@ -195,13 +195,13 @@ impl Plan for Product<'_> {
         }
         let is_done = self.open.is_empty() || self.has_no_solution;
         if self.task.want == Want::Cheapest && self.without_best == 0 && (is_better || is_done) {
-            self.best().into_iter().for_each(|best| ledger.offer(best));
+            self.best().into_iter().for_each(|best| results.offer(best));
         }
         status?;
         if let (Want::First(most), true) = (self.task.want, is_done && !self.has_no_solution)
-            && self.is_within_ceiling()
+            && self.is_within_cutoff()
         {
-            ledger.found.extend(self.combinations(most));
+            results.found.extend(self.combinations(most));
         }
         Ok(if is_done { Status::Done } else { Status::Paused })
     }
@@ -224,13 +224,13 @@ impl Plan for Product<'_> {
                 State::Live(plan) => plan.save(),
                 State::Done(counts) => Saved::Done(counts.clone()),
             };
-            Some((factor.options[0], factor.ledger.best.clone(), saved))
+            Some((factor.options[0], factor.results.best.clone(), saved))
         };
         Saved::Product(self.factors.iter().filter_map(save).collect())
     }
 
     fn counted(&self) -> Counts {
-        if self.task.want != Want::Count || self.has_no_solution || !self.is_within_ceiling() {
+        if self.task.want != Want::Count || self.has_no_solution || !self.is_within_cutoff() {
             return Counts::default();
         }
         let counted = |factor: &Factor| match &factor.state {
@@ -261,7 +261,7 @@ impl Plan for Product<'_> {
 
     fn bound(&self) -> Cost {
         let bound = |factor: &Factor| {
-            let best = factor.ledger.best.as_ref().map(|best| best.cost);
+            let best = factor.results.best.as_ref().map(|best| best.cost);
             let own = |&option: &OptionId| match &self.task.subproblem.origin {
                 Some(origin) => self.task.context.matrix.total_cost(&origin[option]),
                 None => self.task.context.matrix.cost(option),

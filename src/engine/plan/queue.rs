@@ -7,8 +7,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use crate::engine::method::sink::Work;
 use crate::engine::model::root::Root;
-use crate::engine::strategy::sink::Work;
 use crate::matrix::Cost;
 
 /// With more roots than this waiting, the deepest go first, which makes no more of them.
@@ -19,7 +19,7 @@ const MOST_RESTARTS: usize = 100_000;
 pub(super) struct Ticket {
     pub number: u64,
     pub root: Root,
-    pub ceiling: Cost,
+    pub cutoff: Cost,
     pub budget: Work,
 }
 
@@ -77,12 +77,12 @@ impl<R> Queue<R> {
     }
 
     /// Issues roots until `window` are out.
-    pub fn issue(&mut self, window: usize, ceiling: Cost, budget: Work) {
+    pub fn issue(&mut self, window: usize, cutoff: Cost, budget: Work) {
         while self.out.len() < window
             && let Some((_, root)) = self.waiting.pop_last()
         {
             self.issued += 1;
-            let ticket = Ticket { number: self.issued, root, ceiling, budget };
+            let ticket = Ticket { number: self.issued, root, cutoff, budget };
             self.out.push_back((ticket, State::Issued));
         }
     }

@@ -9,22 +9,22 @@ use super::saved::{Region, Saved};
 use super::sum::Sum;
 use super::turns::Turns;
 use super::{AnyPlan, Finished};
+use crate::engine::Counts;
 use crate::engine::Strategy::{self, Auto, Bits, Brute, Clauses, Links, Sweep};
-use crate::engine::goals::armies::{annealing, branching};
-use crate::engine::goals::{
-    bipartite, clauses, conflicts, greedy, linear, matching, neighbourhood, weighting,
-};
+use crate::engine::method::sink::Want;
+use crate::engine::method::{Proposal, Task};
+use crate::engine::methods::armies::{annealing, branching};
+use crate::engine::methods::flow::{bipartite, matching};
+use crate::engine::methods::local::{conflicts, greedy, neighbourhood, weighting};
+use crate::engine::methods::search::{brute, searcher};
+use crate::engine::methods::{counting, linear, sat, sweep};
 use crate::engine::model::lanes::tighten;
 use crate::engine::model::root::Root;
-use crate::engine::search::{brute, searcher};
 use crate::engine::split::parts::Parts;
-use crate::engine::strategy::sink::Want;
-use crate::engine::strategy::{Proposal, Task};
-use crate::engine::{Counts, counting, sweep};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    /// It is the faster the lower the ceiling, so it optimises in passes.
+    /// It is the faster the lower the cutoff, so it optimises in passes.
     Pruning,
     /// It solves the task's roots in one go.
     Direct,
@@ -44,7 +44,7 @@ struct Entry {
 
 const SEARCHES: &[Strategy] = &[Auto, Links, Bits];
 
-/// Every method. Where forecasts tie, the earlier goes first.
+/// Every method. Where estimates tie, the earlier goes first.
 #[rustfmt::skip]
 const METHODS: &[Entry] = &[
     Entry { name: "cut", role: Role::Whole, strategies: &[Auto], propose: bipartite::propose },
@@ -60,7 +60,7 @@ const METHODS: &[Entry] = &[
     Entry { name: "bounded", role: Role::Pruning, strategies: SEARCHES, propose: searcher::bounded },
     Entry { name: "exhaustive", role: Role::Direct, strategies: SEARCHES, propose: searcher::exhaustive },
     Entry { name: "sweep", role: Role::Direct, strategies: &[Auto, Sweep], propose: sweep::propose },
-    Entry { name: "clauses", role: Role::Pruning, strategies: &[Auto, Clauses], propose: clauses::propose },
+    Entry { name: "clauses", role: Role::Pruning, strategies: &[Auto, Clauses], propose: sat::propose },
     Entry { name: "linear", role: Role::Whole, strategies: &[Auto], propose: linear::propose },
     Entry { name: "conflicts", role: Role::Heuristic, strategies: &[Auto], propose: conflicts::propose },
     Entry { name: "annealing", role: Role::Heuristic, strategies: &[Auto], propose: annealing::propose },
@@ -117,7 +117,7 @@ pub(super) fn region<'m>(task: &Task<'m>, region: &Region, saved: Saved) -> AnyP
 }
 
 fn is_hopeless(task: &Task) -> bool {
-    task.roots.is_empty() || task.subproblem.offset + task.subproblem.cost_floor() > task.ceiling
+    task.roots.is_empty() || task.subproblem.offset + task.subproblem.cost_floor() > task.cutoff
 }
 
 /// For a subproblem that is not split any further.
@@ -128,7 +128,7 @@ pub(super) fn part<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
         return Box::new(Finished(Counts::default(), "nothing is left to look at"));
     }
     let strategy = task.settings().strategy;
-    let tight = (strategy != Brute).then(|| tighten(&task.subproblem, task.ceiling)).flatten();
+    let tight = (strategy != Brute).then(|| tighten(&task.subproblem, task.cutoff)).flatten();
     let task = &tight.map_or_else(|| task.clone(), |tight| task.on(tight));
     let mut turns = Turns::new(task, saved);
     // A variant's heuristics would repeat those of the balanced whole.
@@ -151,7 +151,7 @@ pub(super) fn part<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
     Box::new(turns)
 }
 
-/// For the cheapest solution under a low ceiling.
+/// For the cheapest solution under a low cutoff.
 pub(super) fn pass<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
     let mut turns = Turns::new(task, saved);
     enter_methods(&mut turns, task, &[Role::Pruning]);

@@ -26,10 +26,11 @@ pub(crate) enum Saved {
     },
     /// By the name of each rival.
     Turns(BTreeMap<String, Saved>),
-    /// Without a ceiling, the pass looks for any solution.
+    /// Without a cutoff, the pass looks for any solution.
     Passes {
         bound: Cost,
-        ceiling: Option<Cost>,
+        #[serde(rename = "ceiling")]
+        cutoff: Option<Cost>,
         pass: Box<Saved>,
     },
     /// The least cost is known, and its solutions are being counted.

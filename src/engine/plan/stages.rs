@@ -1,9 +1,9 @@
 //! Where there is an objective, a goal applies to the cheapest solutions, so their cost comes first.
 
 use super::saved::Saved;
-use super::{AnyPlan, Ledger, Plan, Status};
-use crate::engine::strategy::Task;
-use crate::engine::strategy::sink::{NO_BOUND, Want, Work};
+use super::{AnyPlan, Plan, Results, Status};
+use crate::engine::method::Task;
+use crate::engine::method::sink::{NO_BOUND, Want, Work};
 use crate::engine::{Counts, Outline};
 use crate::matrix::Cost;
 use crate::stop::Stopped;
@@ -20,29 +20,29 @@ pub(crate) struct Stages<'m> {
 
 impl<'m> Stages<'m> {
     /// `build` makes the plan for each stage. `ledger` is the one that this will be run with.
-    pub fn new(task: &Task<'m>, build: Build<'m>, saved: Saved, ledger: &mut Ledger) -> Self {
+    pub fn new(task: &Task<'m>, build: Build<'m>, saved: Saved, results: &mut Results) -> Self {
         let task = task.clone();
-        let (plan, optimum) = match (saved, &ledger.best) {
+        let (plan, optimum) = match (saved, &results.best) {
             (Saved::Gathering(saved), Some(best)) => (
-                build(&Task { ceiling: best.cost, ..task.clone() }, *saved),
+                build(&Task { cutoff: best.cost, ..task.clone() }, *saved),
                 Some((best.cost, None)),
             ),
             (saved, _) => (build(&task.wanting(Want::Cheapest), saved), None),
         };
-        ledger.is_proved = optimum.is_some();
+        results.is_proved = optimum.is_some();
         Self { task, build, plan, optimum }
     }
 }
 
 impl Plan for Stages<'_> {
-    fn run(&mut self, budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
-        let status = self.plan.run(budget, ledger)?;
-        let (Status::Done, None, Some(best)) = (status, &self.optimum, &ledger.best) else {
+    fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
+        let status = self.plan.run(budget, results)?;
+        let (Status::Done, None, Some(best)) = (status, &self.optimum, &results.best) else {
             return Ok(status);
         };
-        ledger.is_proved = true;
+        results.is_proved = true;
         self.optimum = Some((best.cost, Some(self.plan.outline())));
-        self.plan = (self.build)(&Task { ceiling: best.cost, ..self.task.clone() }, Saved::Fresh);
+        self.plan = (self.build)(&Task { cutoff: best.cost, ..self.task.clone() }, Saved::Fresh);
         Ok(Status::Paused)
     }
 

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use super::saved::{Region, Saved};
-use super::{AnyPlan, Ledger, MOST_OUTLINES, Plan, Status, rules};
-use crate::engine::strategy::sink::{NO_CEILING, Want, Work};
-use crate::engine::strategy::{Forecast, Task};
+use super::{AnyPlan, MOST_OUTLINES, Plan, Results, Status, rules};
+use crate::engine::method::sink::{NO_CUTOFF, Want, Work};
+use crate::engine::method::{Estimate, Task};
 use crate::engine::tuning::{SHORTEST_TURN, TURN_SHARE};
 use crate::engine::{Counts, Outline};
 use crate::matrix::Cost;
@@ -66,24 +66,24 @@ impl<'m> Sum<'m> {
         }
     }
 
-    fn begin(&self, region: Region, saved: Saved, ledger: &mut Ledger) -> Term<'m> {
+    fn begin(&self, region: Region, saved: Saved, results: &mut Results) -> Term<'m> {
         let subproblem = region.variant.subproblem(&self.task.subproblem);
         let floor = subproblem.offset + subproblem.cost_floor();
         let task = Task { subproblem, ..self.task.within(region.roots.0.clone()) };
         let is_compiled = region.variant.subcase.is_some();
         let spent = task.per_entry(if is_compiled { 200.0 } else { 10.0 }) as Work;
-        ledger.work += spent;
+        results.work += spent;
         Term { plan: rules::region(&task, &region, saved), region, floor, spent }
     }
 }
 
 impl Plan for Sum<'_> {
-    fn run(&mut self, mut budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, mut budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         let most_live = if self.task.want.is_selective() { MOST_LIVE } else { 1 };
         if self.live.len() < most_live
             && let Some((region, saved)) = self.waiting.pop_front()
         {
-            self.live.push_front(self.begin(region, saved, ledger));
+            self.live.push_front(self.begin(region, saved, results));
         }
         if self.live.len() + self.waiting.len() > 1 && most_live > 1 {
             let spent = self.live[0].spent as f64;
@@ -91,18 +91,18 @@ impl Plan for Sum<'_> {
         }
         if let Some(term) = self.live.front_mut() {
             let is_beaten =
-                self.task.want == Want::Cheapest && term.floor > ledger.to_beat(self.task.ceiling);
-            let before = ledger.work;
-            if is_beaten || term.plan.run(budget, ledger)? == Status::Done {
+                self.task.want == Want::Cheapest && term.floor > results.to_beat(self.task.cutoff);
+            let before = results.work;
+            if is_beaten || term.plan.run(budget, results)? == Status::Done {
                 self.counted.add(&term.counted());
                 self.finished.0 += 1;
-                self.finished.1 += term.spent + ledger.work - before;
+                self.finished.1 += term.spent + results.work - before;
                 if self.outlines.len() < MOST_OUTLINES && !is_beaten {
                     self.outlines.push(term.plan.outline());
                 }
                 self.live.pop_front();
             } else {
-                term.spent += ledger.work - before;
+                term.spent += results.work - before;
                 let least = (0..self.live.len()).min_by_key(|&index| self.live[index].spent);
                 self.live.swap(0, least.unwrap_or(0));
             }
@@ -146,16 +146,16 @@ impl Plan for Sum<'_> {
     }
 
     /// The terms that are left are taken to be like those that are finished.
-    fn forecast(&self) -> Forecast {
+    fn estimate(&self) -> Estimate {
         let (count, work) = (self.finished.0 as f64, self.finished.1 as f64);
         match self.live.front() {
-            _ if self.task.want.is_selective() => Forecast::lucky(1.0, 0.0),
+            _ if self.task.want.is_selective() => Estimate::lucky(1.0, 0.0),
             _ if count > 0.0 => {
                 let left = (self.live.len() + self.waiting.len()) as f64;
-                Forecast::new(left * work / count, 2.0 + SUM_DOUBT / count)
+                Estimate::new(left * work / count, 2.0 + SUM_DOUBT / count)
             }
-            Some(term) => term.plan.forecast(),
-            None => Forecast::unexamined(self.task.per_entry(10.0)),
+            Some(term) => term.plan.estimate(),
+            None => Estimate::unexamined(self.task.per_entry(10.0)),
         }
     }
 
@@ -163,6 +163,6 @@ impl Plan for Sum<'_> {
         let whole = &self.task.subproblem;
         let waiting = (!self.waiting.is_empty()).then(|| whole.offset + whole.cost_floor());
         let live = self.live.iter().map(|term| term.plan.bound().max(term.floor));
-        live.chain(waiting).min().unwrap_or(NO_CEILING + 1)
+        live.chain(waiting).min().unwrap_or(NO_CUTOFF + 1)
     }
 }

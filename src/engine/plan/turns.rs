@@ -1,6 +1,6 @@
 //! Rival plans for one task take turns, and the first to finish gives the answer.
 //!
-//! Forecasts set the shares of the work and never decide alone, so a wrong one costs a factor and
+//! Estimates set the shares of the work and never decide alone, so a wrong one costs a factor and
 //! not the run. Each rival keeps its state between turns, and turns grow with the work so far.
 
 use std::collections::BTreeMap;
@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::saved::Saved;
-use super::{AnyPlan, Ledger, Plan, Status};
-use crate::engine::strategy::sink::{NO_BOUND, Want, Work};
-use crate::engine::strategy::{Forecast, Task};
+use super::{AnyPlan, Plan, Results, Status};
+use crate::engine::method::sink::{NO_BOUND, Want, Work};
+use crate::engine::method::{Estimate, Task};
 use crate::engine::tuning::{
     CONFIRMED, LARGEST_STAKE, LEAST_SHARE, LONG_SHOT, LUCKY_DOUBT, LUCKY_WAIT, OUTSIDER,
     SEARCH_DOUBT, SHORTEST_TURN, STAKE, STAKED_SHARE, TURN_SHARE, WILD, WORK_PER_BYTE,
@@ -67,43 +67,43 @@ impl<'m> Turns<'m> {
         self.rivals.is_empty()
     }
 
-    fn forecasts(&self) -> Vec<Forecast> {
-        self.rivals.iter().map(|rival| rival.plan.forecast()).collect()
+    fn estimates(&self) -> Vec<Estimate> {
+        self.rivals.iter().map(|rival| rival.plan.estimate()).collect()
     }
 
-    /// A share falls from 1 to `OUTSIDER` as the gap to the least forecast grows to all the doubt
+    /// A share falls from 1 to `OUTSIDER` as the gap to the least estimate grows to all the doubt
     /// that there is, and on from there. The lucky methods are one rival, and divide its share.
-    fn shares(&self, forecasts: &[Forecast]) -> Vec<f64> {
-        let luck: f64 = forecasts.iter().map(|forecast| forecast.luck).sum();
+    fn shares(&self, estimates: &[Estimate]) -> Vec<f64> {
+        let luck: f64 = estimates.iter().map(|estimate| estimate.luck).sum();
         let wait = LUCKY_WAIT * (self.spent as f64 + self.task.quanta(1.0));
-        let foreseen = least(forecasts.iter());
+        let foreseen = least(estimates.iter());
         // Luck seldom ends a count, so there it never sets the pace.
         let is_selective = self.task.want != Want::Count && self.task.weigher.is_none();
-        let lucky = Forecast::new(wait, if is_selective { LUCKY_DOUBT } else { SEARCH_DOUBT });
+        let lucky = Estimate::new(wait, if is_selective { LUCKY_DOUBT } else { SEARCH_DOUBT });
         let is_foreseen = luck == 0.0 || foreseen.work < wait || !is_selective;
         let favourite = if is_foreseen { foreseen } else { lucky };
-        let share = |forecast: &Forecast| {
-            let gap = (forecast.work.max(1.0) / favourite.work.max(1.0)).ln().max(0.0);
-            OUTSIDER.powf(gap / (forecast.doubt * favourite.doubt).max(2.0).ln())
+        let share = |estimate: &Estimate| {
+            let gap = (estimate.work.max(1.0) / favourite.work.max(1.0)).ln().max(0.0);
+            OUTSIDER.powf(gap / (estimate.doubt * favourite.doubt).max(2.0).ln())
         };
         let stake = STAKE * (favourite.work / favourite.doubt.sqrt() + self.spent as f64);
         let stake = stake.min(self.task.quanta(LARGEST_STAKE));
-        let shares = self.rivals.iter().zip(forecasts).map(|(rival, forecast)| {
+        let shares = self.rivals.iter().zip(estimates).map(|(rival, estimate)| {
             if self.task.settings().favoured == Some(rival.name) {
                 return 100.0;
             }
             let may_surprise =
-                forecast.luck > 0.0 || forecast.work < favourite.work * forecast.doubt.powi(WILD);
-            let stake = stake - WORK_PER_BYTE * forecast.bytes as f64;
+                estimate.luck > 0.0 || estimate.work < favourite.work * estimate.doubt.powi(WILD);
+            let stake = stake - WORK_PER_BYTE * estimate.bytes as f64;
             let floor = match rival.spent as f64 {
                 spent if is_foreseen && may_surprise && spent < stake => STAKED_SHARE,
                 _ if favourite.doubt < CONFIRMED => f64::MIN_POSITIVE,
                 spent if spent < self.task.quanta(LONG_SHOT) => OUTSIDER,
                 _ => LEAST_SHARE,
             };
-            let by_luck = share(&lucky).max(floor) * forecast.luck / luck.max(1.0);
-            if forecast.work.is_finite() {
-                share(forecast).max(by_luck).max(floor)
+            let by_luck = share(&lucky).max(floor) * estimate.luck / luck.max(1.0);
+            if estimate.work.is_finite() {
+                share(estimate).max(by_luck).max(floor)
             } else {
                 by_luck
             }
@@ -113,10 +113,10 @@ impl<'m> Turns<'m> {
 
     /// The rival that would be least ahead of its share after its shortest turn, and that share.
     fn next(&self) -> (usize, f64) {
-        let forecasts = self.forecasts();
-        let shares = self.shares(&forecasts);
+        let estimates = self.estimates();
+        let shares = self.shares(&estimates);
         let lead = |index: usize| {
-            (self.rivals[index].spent as f64 + forecasts[index].next + 1.0) / shares[index]
+            (self.rivals[index].spent as f64 + estimates[index].next + 1.0) / shares[index]
         };
         let next = (0..self.rivals.len()).min_by(|&a, &b| lead(a).total_cmp(&lead(b)));
         let next = next.expect("one rival never gives up");
@@ -149,34 +149,34 @@ impl<'m> Turns<'m> {
     }
 }
 
-fn least<'f>(forecasts: impl Iterator<Item = &'f Forecast>) -> Forecast {
-    *forecasts.min_by(|a, b| a.work.total_cmp(&b.work)).expect("one rival never gives up")
+fn least<'f>(estimates: impl Iterator<Item = &'f Estimate>) -> Estimate {
+    *estimates.min_by(|a, b| a.work.total_cmp(&b.work)).expect("one rival never gives up")
 }
 
 impl Plan for Turns<'_> {
-    fn run(&mut self, mut budget: Work, ledger: &mut Ledger) -> Result<Status, Stopped> {
+    fn run(&mut self, mut budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         let mut index = 0;
         if self.rivals.len() > 1 {
             let share;
             (index, share) = self.next();
-            // A rival that has long waited catches up by doubling, so that its forecast keeps up.
+            // A rival that has long waited catches up by doubling, so that its estimate keeps up.
             let turn =
                 (TURN_SHARE * share * self.spent as f64).min(self.rivals[index].spent as f64);
             budget = budget.min(turn.max(self.task.quanta(SHORTEST_TURN)) as Work + 1);
         }
-        let (rival, before, earlier) = (&mut self.rivals[index], ledger.work, ledger.found.len());
-        let status = rival.plan.run(budget, ledger);
-        let work = (ledger.work - before).max(1);
+        let (rival, before, earlier) = (&mut self.rivals[index], results.work, results.found.len());
+        let status = rival.plan.run(budget, results);
+        let work = (results.work - before).max(1);
         (rival.spent, self.spent) = (rival.spent + work, self.spent + work);
-        let mut found = ledger.found.split_off(earlier);
+        let mut found = results.found.split_off(earlier);
         self.sift(&mut found);
-        ledger.found.append(&mut found);
+        results.found.append(&mut found);
 
         let is_met = match self.task.want {
             Want::First(most) => self.listed >= most,
             Want::Cheapest => {
                 self.bound = self.bound.max(self.rivals[index].plan.bound());
-                self.bound > ledger.to_beat(self.task.ceiling)
+                self.bound > results.to_beat(self.task.cutoff)
             }
             Want::Count | Want::Every => false,
         };
@@ -224,9 +224,9 @@ impl Plan for Turns<'_> {
         self.rivals.iter().map(|rival| rival.plan.bound()).fold(self.bound, Cost::max)
     }
 
-    fn forecast(&self) -> Forecast {
-        let forecasts = self.forecasts();
-        let luck = forecasts.iter().map(|forecast| forecast.luck).fold(0.0, f64::max);
-        Forecast { luck, next: forecasts[self.next().0].next, ..least(forecasts.iter()) }
+    fn estimate(&self) -> Estimate {
+        let estimates = self.estimates();
+        let luck = estimates.iter().map(|estimate| estimate.luck).fold(0.0, f64::max);
+        Estimate { luck, next: estimates[self.next().0].next, ..least(estimates.iter()) }
     }
 }

@@ -11,8 +11,8 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::engine::method::sink::Work;
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::strategy::sink::Work;
 use crate::matrix::Lists;
 use crate::stop::{Stop, Stopped};
 

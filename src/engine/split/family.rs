@@ -5,9 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashSet;
 
 use super::parts::Parts;
+use crate::engine::method::Weigher;
+use crate::engine::method::sink::{Sink, Work};
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::strategy::Weigher;
-use crate::engine::strategy::sink::{Sink, Work};
 use crate::matrix::{Bounds, ItemId, Lists, OptionId, Permutation};
 use crate::stop::{Pace, Stop, Stopped};
 
@@ -36,13 +36,13 @@ impl Family {
                 .iter()
                 .map(|option| items(option).filter(|&item| parts.is_shared[item as usize]))
                 .collect();
-            let holders = member.holders();
+            let occurrences = member.occurrences();
             let mut shape: Vec<(Bounds, Vec<_>)> = member
                 .matrix
                 .items
                 .iter()
                 .copied()
-                .zip(holders.iter().map(<[_]>::to_vec))
+                .zip(occurrences.iter().map(<[_]>::to_vec))
                 .collect();
             shape.sort_unstable();
             // Members then have different solutions, so they can be chosen as a set.

@@ -10,10 +10,10 @@ use num_bigint::BigUint;
 use super::family::Family;
 use super::parts::Parts;
 use crate::engine::cpu::Cpu;
+use crate::engine::method::Weigher;
+use crate::engine::method::sink::{Sink, Work};
+use crate::engine::methods::search::bits::{count, ones};
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::search::bits::{count, ones};
-use crate::engine::strategy::Weigher;
-use crate::engine::strategy::sink::{Sink, Work};
 use crate::matrix::{Lists, OptionId};
 use crate::stop::Stopped;
 
@@ -35,7 +35,7 @@ pub(crate) struct Join {
     /// How many needed items the other parts leave to the lead.
     needed_of_lead: usize,
     /// By block, then by item: the solutions that hold it.
-    holders: Vec<Block>,
+    occurrences: Vec<Block>,
     /// By block: the positions that are solutions.
     all: Vec<Block>,
     /// For each other part, the blocks of its family.
@@ -61,7 +61,7 @@ impl Join {
             listed_items: Lists::default(),
             needed_of_lead: is_needed.iter().filter(|&&needed| needed).count(),
             is_needed,
-            holders: Vec::new(),
+            occurrences: Vec::new(),
             all: Vec::new(),
             slots: Vec::new(),
             orders: BigUint::from(1u32),
@@ -97,19 +97,19 @@ impl Join {
         let (block, word, bit) =
             (position / BLOCK_BITS, position / 64 % WORDS, 1 << (position % 64));
         self.all.resize(block + 1, Block([0; WORDS]));
-        self.holders.resize((block + 1) * self.is_needed.len(), Block([0; WORDS]));
+        self.occurrences.resize((block + 1) * self.is_needed.len(), Block([0; WORDS]));
         self.all[block].0[word] |= bit;
         for &item in &self.listed_items[position as u32] {
-            self.holders[block * self.is_needed.len() + item as usize].0[word] |= bit;
+            self.occurrences[block * self.is_needed.len() + item as usize].0[word] |= bit;
         }
     }
 
     /// What is left of a block once these items are held.
     #[inline(always)]
     fn without(&self, mut alive: Block, block: usize, items: &[u32]) -> Block {
-        let holders = &self.holders[block * self.is_needed.len()..][..self.is_needed.len()];
+        let occurrences = &self.occurrences[block * self.is_needed.len()..][..self.is_needed.len()];
         for &item in items {
-            let held = &holders[item as usize].0;
+            let held = &occurrences[item as usize].0;
             (0..WORDS).for_each(|word| alive.0[word] &= !held[word]);
         }
         alive

@@ -4,7 +4,7 @@ use petgraph::unionfind::UnionFind;
 
 use crate::engine::model::partial::Partial;
 use crate::engine::model::root::Root;
-use crate::engine::model::shape::{Holders, connect, is_exclusive, partitions};
+use crate::engine::model::shape::{Occurrences, connect, is_exclusive, partitions};
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId, Permutation};
 
@@ -53,25 +53,26 @@ impl Parts {
     /// Parts with no item in common.
     pub fn apart(subproblem: &Subproblem, roots: &[Root]) -> Option<Self> {
         let matrix = &subproblem.matrix;
-        (!is_connected(matrix)).then(|| Self::without(matrix, subproblem.holders(), roots, &[]))?
+        (!is_connected(matrix))
+            .then(|| Self::without(matrix, subproblem.occurrences(), roots, &[]))?
     }
 
     /// Parts that meet only in exclusive items: 0..=1 ones, and perhaps one partition.
     pub fn joined(subproblem: &Subproblem, roots: &[Root]) -> Option<Self> {
-        let (matrix, holders) = (&*subproblem.matrix, subproblem.holders());
+        let (matrix, occurrences) = (&*subproblem.matrix, subproblem.occurrences());
         let is_secondary =
-            |&item: &ItemId| matrix.bounds(item).lo == 0 && is_exclusive(matrix, holders, item);
+            |&item: &ItemId| matrix.bounds(item).lo == 0 && is_exclusive(matrix, occurrences, item);
         let secondary: Vec<ItemId> = matrix.item_ids().filter(is_secondary).collect();
-        let cuts = std::iter::once(Vec::new()).chain(partitions(matrix, holders));
+        let cuts = std::iter::once(Vec::new()).chain(partitions(matrix, occurrences));
         // Listing the options of one item gains nothing over searching them.
         let is_plain = |part: &Vec<OptionId>| {
             let items = matrix.options[part[0]].iter().map(|entry| entry.item);
             items
                 .filter(|&item| matrix.bounds(item).hi == 1)
-                .any(|item| holders[item].iter().map(|h| &h.0).eq(part))
+                .any(|item| occurrences[item].iter().map(|h| &h.0).eq(part))
         };
         let joins = cuts.filter_map(|cut| {
-            Self::without(matrix, holders, roots, &[secondary.clone(), cut].concat())
+            Self::without(matrix, occurrences, roots, &[secondary.clone(), cut].concat())
         });
         let pays = |parts: &Self| {
             parts.others.len() < MOST_JOINED
@@ -83,14 +84,20 @@ impl Parts {
             .min_by_key(|parts| parts.is_shared.iter().filter(|&&shared| shared).count())
     }
 
-    fn without(matrix: &Matrix, holders: &Holders, roots: &[Root], cut: &[ItemId]) -> Option<Self> {
+    fn without(
+        matrix: &Matrix,
+        occurrences: &Occurrences,
+        roots: &[Root],
+        cut: &[ItemId],
+    ) -> Option<Self> {
         let mut binds = binding_items(matrix);
         cut.iter().for_each(|&item| binds[item as usize] = false);
         let mut sets =
-            connect(matrix, holders, matrix.item_ids().filter(|&item| binds[item as usize]));
+            connect(matrix, occurrences, matrix.item_ids().filter(|&item| binds[item as usize]));
         let empty = Partial::new(matrix);
         let is_unmet = |item: ItemId| {
-            matrix.bounds(item).lo > 0 && !holders[item].iter().any(|holder| empty.fits(holder.0))
+            matrix.bounds(item).lo > 0
+                && !occurrences[item].iter().any(|holder| empty.fits(holder.0))
         };
         if matrix.item_ids().any(is_unmet) {
             return None;
@@ -113,7 +120,7 @@ impl Parts {
         });
         let mut is_shared = vec![false; matrix.items.len()];
         for &item in cut {
-            let mut labels = holders[item]
+            let mut labels = occurrences[item]
                 .iter()
                 .filter(|holder| empty.fits(holder.0))
                 .map(|holder| label(holder.0));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::model::partial::Partial;
 use crate::engine::model::root::{Decision, Root};
-use crate::engine::model::shape::Holders;
+use crate::engine::model::shape::Occurrences;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Bounds, ItemId, Lists, Matrix, OptionId, Permutation};
 use crate::stop::{Stop, Stopped};
@@ -34,7 +34,7 @@ pub(crate) fn orbits(
     most: usize,
     stop: &Stop,
 ) -> Result<Option<Orbits>, Stopped> {
-    let (matrix, holders) = (&*subproblem.matrix, subproblem.holders());
+    let (matrix, occurrences) = (&*subproblem.matrix, subproblem.occurrences());
     let largest = (most.min(10_000) * 400 / (matrix.option_count() + 1)).clamp(8, LARGEST_GROUP);
     let group = generate(subproblem, largest);
     if group.len() == 1 {
@@ -48,7 +48,7 @@ pub(crate) fn orbits(
         };
         stop.check()?;
         let room = most.saturating_sub(roots.len() + symmetric.len());
-        let Some(children) = Cutter::new(matrix, holders, &root).cut(&group, room) else {
+        let Some(children) = Cutter::new(matrix, occurrences, &root).cut(&group, room) else {
             roots.push(root);
             continue;
         };
@@ -124,14 +124,14 @@ type Children<'g> = Vec<(Root, Vec<&'g Permutation>)>;
 
 struct Cutter<'a> {
     matrix: &'a Matrix,
-    holders: &'a Holders,
+    occurrences: &'a Occurrences,
     root: &'a Root,
     partial: Partial<'a>,
     is_live: Vec<bool>,
 }
 
 impl<'a> Cutter<'a> {
-    fn new(matrix: &'a Matrix, holders: &'a Holders, root: &'a Root) -> Self {
+    fn new(matrix: &'a Matrix, occurrences: &'a Occurrences, root: &'a Root) -> Self {
         let mut partial = Partial::new(matrix);
         let mut is_live = vec![true; matrix.option_count()];
         for decision in root.decisions() {
@@ -141,11 +141,11 @@ impl<'a> Cutter<'a> {
             }
         }
         matrix.option_ids().for_each(|option| is_live[option as usize] &= partial.fits(option));
-        Self { matrix, holders, root, partial, is_live }
+        Self { matrix, occurrences, root, partial, is_live }
     }
 
     fn live_holders(&self, item: ItemId) -> impl Iterator<Item = OptionId> + Clone + '_ {
-        self.holders[item]
+        self.occurrences[item]
             .iter()
             .map(|holder| holder.0)
             .filter(|&option| self.is_live[option as usize])
@@ -157,14 +157,14 @@ impl<'a> Cutter<'a> {
                 |holder: &(OptionId, u32)| holder.0 < self.matrix.placement_ids().end;
             self.matrix.bounds(item) == Bounds::PRIMARY
                 && self.partial.times(item) == 0
-                && self.holders[item].last().is_none_or(is_placement)
+                && self.occurrences[item].last().is_none_or(is_placement)
         };
         self.matrix.item_ids().filter(is_open)
     }
 
     /// How many others an option meets. Deciding those that meet most prunes most.
     fn reach(&self, option: OptionId) -> usize {
-        self.matrix.options[option].iter().map(|entry| self.holders[entry.item].len()).sum()
+        self.matrix.options[option].iter().map(|entry| self.occurrences[entry.item].len()).sum()
     }
 
     fn cut<'g>(&mut self, group: &[&'g Permutation], room: usize) -> Option<Children<'g>> {

@@ -2,7 +2,7 @@
 
 use super::matrices::{Square, side_by_side};
 use super::{Case, answer, cases};
-use crate::engine::goals::greedy::cheap_solution;
+use crate::engine::methods::local::greedy::cheap_solution;
 use crate::engine::model::lanes::lane_bound;
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::{Goal, Settings, Strategy};
@@ -43,7 +43,7 @@ fn packings(sizes: [u32; 2]) -> Matrix {
 }
 
 #[test]
-fn lanes_that_cannot_all_be_filled_prove_nothing_beyond_the_ceiling() {
+fn lanes_that_cannot_all_be_filled_prove_nothing_beyond_the_cutoff() {
     for size in 4..12 {
         // The small square has three rows and room for two.
         let matrix = packings([size, 3]);

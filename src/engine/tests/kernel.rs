@@ -7,12 +7,12 @@ use itertools::Itertools;
 
 use super::matrices::{Square, bar};
 use crate::engine::cpu::Cpu;
+use crate::engine::method::sink::{NO_CUTOFF, Sink, Want};
+use crate::engine::methods::search::bits::Bits;
+use crate::engine::methods::search::links::Links;
+use crate::engine::methods::search::{Space, search};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::search::bits::Bits;
-use crate::engine::search::links::Links;
-use crate::engine::search::{Space, search};
-use crate::engine::strategy::sink::{NO_CEILING, Sink, Want};
 use crate::matrix::{Bounds, Matrix};
 use crate::stop::Stop;
 
@@ -20,7 +20,7 @@ use crate::stop::Stop;
 fn compare(matrix: &Matrix) -> (usize, bool) {
     let (stop, subproblem) = (Stop::new(), Subproblem::of(matrix));
     let run = |space: &mut dyn Space, want| {
-        let mut sink = Sink::new(want, &subproblem, NO_CEILING, &stop);
+        let mut sink = Sink::new(want, &subproblem, NO_CUTOFF, &stop);
         assert!(search(space, &Root::whole(), &mut sink, None).unwrap().is_empty());
         let found = sink.found.iter().map(|found| subproblem.restore(found));
         let found = found.collect::<BTreeSet<_>>();
@@ -73,7 +73,7 @@ fn lanes_that_may_give_none() {
 }
 
 #[test]
-fn listing_keeps_just_the_solutions_within_a_ceiling() {
+fn listing_keeps_just_the_solutions_within_a_cutoff() {
     let (stop, mut telling) = (Stop::new(), 0);
     for seed in 0..40 {
         let mut rng = Rng::with_seed(seed);
@@ -85,18 +85,18 @@ fn listing_keeps_just_the_solutions_within_a_ceiling() {
         let (least, most) = [(-9, -6), (-1, -1), (-9, 9), (2, 3)][rng.usize(..4)];
         matrix.costs = Some(matrix.option_ids().map(|_| rng.i128(least..=most)).collect());
         let subproblem = Subproblem::of(&matrix);
-        let list = |space: &mut dyn Space, ceiling| {
-            let mut sink = Sink::new(Want::Every, &subproblem, ceiling, &stop);
+        let list = |space: &mut dyn Space, cutoff| {
+            let mut sink = Sink::new(Want::Every, &subproblem, cutoff, &stop);
             assert!(search(space, &Root::whole(), &mut sink, None).unwrap().is_empty());
             (sink.found.iter().map(|it| subproblem.restore(it)).sorted().collect_vec(), sink.steps)
         };
-        let mut expected = list(&mut Links::new(&matrix), NO_CEILING).0;
+        let mut expected = list(&mut Links::new(&matrix), NO_CUTOFF).0;
         let costs = expected.iter().map(|it| matrix.total_cost(it)).sorted().collect_vec();
-        let ceiling = costs[costs.len() * rng.usize(..4) / 5];
-        expected.retain(|solution| matrix.total_cost(solution) <= ceiling);
-        let plain_steps = list(&mut Bits::new(&subproblem, Cpu::chosen(), false), ceiling).1;
+        let cutoff = costs[costs.len() * rng.usize(..4) / 5];
+        expected.retain(|solution| matrix.total_cost(solution) <= cutoff);
+        let plain_steps = list(&mut Bits::new(&subproblem, Cpu::chosen(), false), cutoff).1;
         for cpu in Cpu::all() {
-            let (found, steps) = list(&mut Bits::new(&subproblem, cpu, true), ceiling);
+            let (found, steps) = list(&mut Bits::new(&subproblem, cpu, true), cutoff);
             assert_eq!(found, expected, "{seed} {cpu:?}");
             telling += u32::from(steps != plain_steps && cpu.name() == "portable");
         }

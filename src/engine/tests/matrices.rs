@@ -50,10 +50,10 @@ pub fn at_any_cost(matrix: &Matrix) -> Vec<Vec<OptionId>> {
 
 /// Turns an item's upper bound into an exact amount, with a chain of auxiliaries for its slack.
 pub fn add_auxiliaries(matrix: &mut Matrix, rng: &mut Rng) {
-    let holders = matrix.holders();
+    let occurrences = matrix.occurrences();
     let is_slack = |&item: &u32| {
         let Bounds { lo, hi } = matrix.bounds(item);
-        lo < hi && hi <= 4 && holders[item].iter().all(|holder| holder.1 == 0)
+        lo < hi && hi <= 4 && occurrences[item].iter().all(|holder| holder.1 == 0)
     };
     let Some(item) = rng.choice(matrix.item_ids().filter(is_slack).collect::<Vec<_>>()) else {
         return;
@@ -301,7 +301,7 @@ pub fn square(rng: &mut Rng) -> Matrix {
     matrix
 }
 
-/// A symmetric square with no amounts and only gains, so that a low ceiling fills its lines.
+/// A symmetric square with no amounts and only gains, so that a low cutoff fills its lines.
 pub fn packing(rng: &mut Rng) -> Matrix {
     let (size, layers) = [(3, 1), (4, 1), (5, 1), (6, 1), (3, 2)][rng.usize(..5)];
     let square = Square { size, layers, amount: 1, diagonals: size > 4 || rng.bool() };

@@ -9,12 +9,14 @@ use itertools::Itertools;
 
 use super::matrices::{at_any_cost, bar, scattered, solutions};
 use super::{Case, answer, cases};
-use crate::engine::goals::armies::{annealing, branching};
-use crate::engine::goals::{clauses, conflicts, greedy, linear, matching, weighting};
+use crate::engine::method::sink::{NO_BOUND, NO_CUTOFF, Want};
+use crate::engine::method::{Context, Proposal, Step, Task};
+use crate::engine::methods::armies::{annealing, branching};
+use crate::engine::methods::flow::matching;
+use crate::engine::methods::local::{conflicts, greedy, weighting};
+use crate::engine::methods::{linear, sat};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::strategy::sink::{NO_BOUND, NO_CEILING, Want};
-use crate::engine::strategy::{Context, Proposal, Step, Task};
 use crate::engine::{Goal, Settings, Strategy};
 use crate::matrix::{Bounds, Cost, Entry, Matrix, OptionId, cnf};
 
@@ -39,13 +41,13 @@ fn alone(matrix: &Matrix, want: Want, propose: Propose, turns: u64, resumes: boo
     };
     let context = Context::new(matrix, &settings, 1);
     let task = Task::new(&context, Subproblem::of(matrix), want);
-    let (mut report, mut ceiling) = (Report { bound: NO_BOUND, ..Report::default() }, NO_CEILING);
+    let (mut report, mut cutoff) = (Report { bound: NO_BOUND, ..Report::default() }, NO_CUTOFF);
     let Some(mut method) = propose(&task) else { return report };
     for turn in 0..turns {
         let (mut sink, offset) = (task.sink(), task.subproblem.offset);
-        (sink.ceiling, sink.budget, sink.rng) = (ceiling - offset, 300, Rng::with_seed(turn));
+        (sink.cutoff, sink.budget, sink.rng) = (cutoff - offset, 300, Rng::with_seed(turn));
         let step = method.run(&Root::whole(), &mut sink).unwrap();
-        (ceiling, report.bound) = (sink.ceiling + offset, report.bound.max(sink.bound + offset));
+        (cutoff, report.bound) = (sink.cutoff + offset, report.bound.max(sink.bound + offset));
         let found = sink.found.iter().map(<[_]>::to_vec).chain(sink.best.map(|best| best.1));
         report.found.extend(found.map(|options| options.into_iter().sorted().collect()));
         report.is_done = matches!(step, Step::Done(_));
@@ -254,7 +256,7 @@ fn clause_learning_lists_every_solution_across_saves() {
     for case in cases(30).filter(|case| case.solutions.len() < 50) {
         let matrix = &case.matrix;
         if matrix.costs.is_none() && matrix.balances.is_empty() {
-            let report = alone(matrix, Want::Every, clauses::propose, 1000, true);
+            let report = alone(matrix, Want::Every, sat::propose, 1000, true);
             assert!(report.is_done, "{}", case.seed);
             let expected = case.solutions.iter().sorted().collect_vec();
             assert_eq!(report.found.iter().sorted().collect_vec(), expected, "{}", case.seed);
@@ -292,7 +294,7 @@ fn models(formula: &cnf::Formula, options: usize) -> BTreeSet<Vec<OptionId>> {
 }
 
 #[test]
-fn a_formula_has_one_model_for_each_solution_within_the_ceiling() {
+fn a_formula_has_one_model_for_each_solution_within_the_cutoff() {
     let mut solutions = 0;
     for seed in 0..500 {
         let mut rng = Rng::with_seed(seed);
@@ -302,10 +304,9 @@ fn a_formula_has_one_model_for_each_solution_within_the_ceiling() {
         }
         spoil(&mut matrix, &mut rng);
         let (all, costs) = (at_any_cost(&matrix), matrix.costs.clone().unwrap_or_default());
-        let ceiling = rng.choice(&all).map(|it| matrix.total_cost(it) - rng.i128(0..2));
-        let formula = cnf::encode(&matrix, &costs, ceiling, |_| Ok::<_, Infallible>(())).unwrap();
-        let expected =
-            all.into_iter().filter(|it| Some(matrix.total_cost(it)) <= ceiling).collect();
+        let cutoff = rng.choice(&all).map(|it| matrix.total_cost(it) - rng.i128(0..2));
+        let formula = cnf::encode(&matrix, &costs, cutoff, |_| Ok::<_, Infallible>(())).unwrap();
+        let expected = all.into_iter().filter(|it| Some(matrix.total_cost(it)) <= cutoff).collect();
         let models = models(&formula, matrix.option_count());
         assert_eq!(models, expected, "{seed}");
         solutions += models.len();

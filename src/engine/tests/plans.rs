@@ -70,7 +70,7 @@ fn every_route_agrees_with_enumeration() {
     }
 }
 
-/// Left to their forecasts, some methods would seldom win on matrices this small.
+/// Left to their estimates, some methods would seldom win on matrices this small.
 #[test]
 fn every_method_agrees_with_enumeration_when_it_is_favoured() {
     for name in method_names().filter(|&name| name != "brute") {

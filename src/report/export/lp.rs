@@ -83,7 +83,7 @@ impl Program {
 
 pub(super) fn write(matrix: &Matrix, sense: Option<Sense>, names: &Names) -> Result<Written> {
     let mut program = Program::default();
-    let holders = matrix.holders();
+    let holders = matrix.occurrences();
     program.row(&[], "=", 0);
     for item in matrix.item_ids() {
         program.rows.extend(names.item(item).map(|name| comment("\\", &name)));

@@ -1,0 +1,238 @@
+//! The recursion on the first common item, and the bitsets that end it.
+
+use std::ops::Range;
+
+use super::{Item, MOST_OVERLAP};
+use crate::engine::cpu::Cpu;
+use crate::matrix::Lists;
+use crate::stop::{Pace, Stop, Stopped};
+
+const BLOCK_WORDS: usize = 8;
+/// What it costs to split a list, for each of its items, in operations on a block.
+const SPLITTING: usize = 16;
+
+/// Some solutions, each with some of its items, rising.
+pub(super) struct Cut {
+    pub items: Vec<Item>,
+    /// The length of each, and where it begins.
+    pub spans: Vec<(u32, u32)>,
+}
+
+/// The pairs with none of so many items in common: from two cuts, or both from one.
+pub(super) fn apart(cuts: &[Cut], items: usize, stop: &Stop) -> Result<u64, Stopped> {
+    let lengths = 1 + cuts.iter().flat_map(|cut| &cut.spans).map(|span| span.0).max().unwrap_or(0);
+    let splits: Vec<Split> = cuts.iter().map(|cut| Split::by_length(cut, lengths)).collect();
+    let list = |side: usize| splits[side].list(&cuts[side].items, 0, lengths as usize);
+    let table = vec![Block::default(); items.next_power_of_two()];
+    let mut counter = Counter { table, pace: Pace::new(stop), cpu: Cpu::chosen() };
+    counter.apart(list(0), (cuts.len() > 1).then(|| list(1)), items)
+}
+
+/// The beginnings of some solutions, by their length.
+#[derive(Clone, Copy)]
+struct List<'l> {
+    items: &'l [Item],
+    /// Where in `items` each begins.
+    starts: &'l [u32],
+    /// Those of length n are between the nth of these and the next, in `starts`.
+    bounds: &'l [u32],
+}
+
+impl<'l> List<'l> {
+    fn len(self) -> u64 {
+        (self.bounds[self.bounds.len() - 1] - self.bounds[0]).into()
+    }
+
+    /// Calls `visit` with the place and the start of each that is not empty and lies in a range of
+    /// `starts`, and with its items.
+    #[inline(always)]
+    fn each(self, range: Range<u32>, mut visit: impl FnMut(u32, u32, &'l [Item])) {
+        for (length, bounds) in self.bounds.windows(2).enumerate().skip(1) {
+            let places = bounds[0].max(range.start)..bounds[1].min(range.end);
+            // Most are short, and a constant length unrolls the visitor's loop.
+            match length {
+                _ if places.is_empty() => {}
+                1 => self.each_of(1, places, &mut visit),
+                2 => self.each_of(2, places, &mut visit),
+                3 => self.each_of(3, places, &mut visit),
+                4 => self.each_of(4, places, &mut visit),
+                5 => self.each_of(5, places, &mut visit),
+                6 => self.each_of(6, places, &mut visit),
+                7 => self.each_of(7, places, &mut visit),
+                _ => self.each_of(length, places, &mut visit),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn each_of(
+        self,
+        length: usize,
+        places: Range<u32>,
+        visit: &mut impl FnMut(u32, u32, &'l [Item]),
+    ) {
+        let starts = &self.starts[places.start as usize..places.end as usize];
+        for (place, &start) in (places.start..).zip(starts) {
+            (*visit)(place, start, &self.items[start as usize..start as usize + length]);
+        }
+    }
+
+    fn volume(self) -> usize {
+        self.bounds.windows(2).zip(0..).map(|(it, length)| (it[1] - it[0]) as usize * length).sum()
+    }
+
+    /// For each item, the list of what comes before it in its holders.
+    fn split(self, items: usize, lengths: usize) -> Split {
+        let mut bounds = vec![0; items * lengths + 2];
+        let counts = &mut bounds[2..];
+        self.each(
+            0..u32::MAX,
+            #[inline(always)]
+            |_, _, held| {
+                for (length, &item) in held.iter().enumerate() {
+                    counts[item as usize * lengths + length] += 1;
+                }
+            },
+        );
+        let mut starts = vec![0; accumulate(&mut bounds)];
+        let (nexts, into) = (&mut bounds[1..], &mut starts[..]);
+        self.each(
+            0..u32::MAX,
+            #[inline(always)]
+            |_, start, held| {
+                for (length, &item) in held.iter().enumerate() {
+                    let next = &mut nexts[item as usize * lengths + length];
+                    into[*next as usize] = start;
+                    *next += 1;
+                }
+            },
+        );
+        Split { starts, bounds }
+    }
+}
+
+/// Several lists of the same items, end to end.
+struct Split {
+    starts: Vec<u32>,
+    bounds: Vec<u32>,
+}
+
+fn accumulate(counts: &mut [u32]) -> usize {
+    counts.iter_mut().fold(0, |sum, count| {
+        *count += sum;
+        *count
+    }) as usize
+}
+
+impl Split {
+    fn by_length(cut: &Cut, lengths: u32) -> Self {
+        let lists = Lists::grouped(lengths as usize, || cut.spans.iter().copied());
+        let ends = (0..lengths).map(|length| lists.span(length).end as u32);
+        Self { bounds: [0].into_iter().chain(ends).collect(), starts: lists.values().to_vec() }
+    }
+
+    fn list<'l>(&'l self, items: &'l [Item], number: usize, lengths: usize) -> List<'l> {
+        List { items, starts: &self.starts, bounds: &self.bounds[number * lengths..][..=lengths] }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Block([u64; BLOCK_WORDS]);
+
+struct Counter {
+    /// By item: its holders in the block in hand.
+    table: Vec<Block>,
+    pace: Pace,
+    cpu: Cpu,
+}
+
+impl Counter {
+    /// The pairs with no item in common. Without `right` both come from `left`. All items are
+    /// below `items`.
+    fn apart(&mut self, left: List, right: Option<List>, items: usize) -> Result<u64, Stopped> {
+        let other = right.unwrap_or(left);
+        let (all, lengths) = (left.len() * other.len(), left.bounds.len() - 1);
+        let volume = left.volume() + right.map_or(0, List::volume);
+        if all == 0 || volume == 0 {
+            return Ok(all);
+        }
+        let blocks =
+            other.len() as usize / (64 * BLOCK_WORDS) / if right.is_some() { 1 } else { 2 };
+        let joining = blocks * (left.volume() + 4 * left.len() as usize);
+        if joining > SPLITTING * volume + 4 * items * lengths && volume < 1 << 31 {
+            let (lefts, rights) =
+                (left.split(items, lengths), right.map(|it| it.split(items, lengths)));
+            self.pace.advance(volume / 4)?;
+            let lists = |item: usize| {
+                let right = rights.as_ref().map(|rights| rights.list(other.items, item, lengths));
+                (lefts.list(left.items, item, lengths), right)
+            };
+            let pairs =
+                (0..items).map(lists).map(|(left, right)| left.len() * right.unwrap_or(left).len());
+            if pairs.sum::<u64>() as f64 <= MOST_OVERLAP * all as f64 {
+                let mut meeting = 0;
+                for item in 0..items {
+                    let (left, right) = lists(item);
+                    meeting += self.apart(left, right, item)?;
+                }
+                return Ok(all - meeting);
+            }
+        }
+        let cpu = self.cpu;
+        let meeting = cpu.run(
+            #[inline(always)]
+            || self.meeting(left, right, items),
+        );
+        Ok(all - meeting?)
+    }
+
+    #[inline(always)]
+    fn meeting(&mut self, left: List, right: Option<List>, items: usize) -> Result<u64, Stopped> {
+        let (indexed, mask) = (right.unwrap_or(left), self.table.len() - 1);
+        let table = &mut self.table[..=mask];
+        let (mut end, mut meeting) = (indexed.bounds[indexed.bounds.len() - 1], 0);
+        // The longest are indexed first, since within one list only the shorter are looked up.
+        while end > indexed.bounds[1] {
+            let start = end.saturating_sub(64 * BLOCK_WORDS as u32).max(indexed.bounds[1]);
+            table[..items].fill(Block::default());
+            indexed.each(
+                start..end,
+                #[inline(always)]
+                |place, _, held| {
+                    // Neighbours have items in common, and would wait for each other in one word.
+                    let place = (place - start) as usize;
+                    let (word, bit) = (place % BLOCK_WORDS, 1 << (place / BLOCK_WORDS % 64));
+                    held.iter().for_each(|&item| table[item as usize & mask].0[word] |= bit);
+                },
+            );
+            let shorter = look_up(table, left, 0..if right.is_some() { u32::MAX } else { start });
+            meeting += match right {
+                Some(_) => shorter,
+                None => 2 * shorter + look_up(table, left, start..end),
+            };
+            self.pace.advance(left.len() as usize / 4)?;
+            end = start;
+        }
+        Ok(meeting)
+    }
+}
+
+/// How many of the table's block meet each in a range of the list, in all.
+#[inline(always)]
+fn look_up(table: &[Block], list: List, range: Range<u32>) -> u64 {
+    let (mut meeting, mask) = ([0; BLOCK_WORDS], table.len() - 1);
+    list.each(
+        range,
+        #[inline(always)]
+        |_, _, held| {
+            let mut met = [0; BLOCK_WORDS];
+            for &item in held {
+                let occurrences = &table[item as usize & mask].0;
+                (0..BLOCK_WORDS).for_each(|word| met[word] |= occurrences[word]);
+            }
+            (0..BLOCK_WORDS).for_each(|word| meeting[word] += u64::from(met[word].count_ones()));
+        },
+    );
+    meeting.iter().sum()
+}

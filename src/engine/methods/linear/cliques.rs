@@ -1,0 +1,62 @@
+//! Cuts from options that all clash with each other, though no one item says so.
+//!
+//! They are also how the linear program learns of tints.
+
+use itertools::Itertools;
+
+use super::cuts::TOLERANCE;
+use super::program::Row;
+use crate::engine::method::sink::Work;
+use crate::engine::model::subproblem::Subproblem;
+use crate::matrix::{Bounds, Entry, OptionId};
+
+/// From each option, a clique is grown with each of so many of its rivals.
+const STARTS: usize = 4;
+/// It looks no further after this much work for each entry of the matrix.
+const MOST_WORK: Work = 2000;
+
+/// Cliques whose amounts add up to more than 1, grown greedily.
+pub(super) fn cliques(subproblem: &Subproblem, amounts: &[f32], work: &mut Work) -> Vec<Row> {
+    let matrix = &*subproblem.matrix;
+    let amount = |option: OptionId| amounts[option as usize];
+    let rivals = |option: OptionId| {
+        let entries = matrix.options[option].iter().filter(|it| matrix.bounds(it.item).hi == 1);
+        entries.flat_map(move |&Entry { item, tint }| {
+            let occurrences = subproblem.occurrences()[item].iter();
+            occurrences
+                .filter(move |it| it.0 != option && (tint == 0 || it.1 != tint))
+                .map(|it| it.0)
+        })
+    };
+    let until = *work + MOST_WORK * matrix.options.values().len() as Work;
+    // By option: the last member whose rivals were marked and included it.
+    let mut marks = vec![OptionId::MAX; amounts.len()];
+    let mut cliques = Vec::new();
+    for seed in matrix.option_ids().filter(|&it| (TOLERANCE..1.0 - TOLERANCE).contains(&amount(it)))
+    {
+        let by_amount =
+            |a: &OptionId, b: &OptionId| amount(*b).total_cmp(&amount(*a)).then(a.cmp(b));
+        let candidates = rivals(seed).sorted_unstable_by(by_amount).dedup().collect_vec();
+        *work += 30 * candidates.len() as Work;
+        for start in 0..candidates.len().min(STARTS) {
+            let (mut clique, mut left) = (vec![seed], candidates[start..].to_vec());
+            let total = |options: &[OptionId]| options.iter().map(|&it| amount(it)).sum::<f32>();
+            while !left.is_empty() && total(&clique) + total(&left) > 1.0 + 3.0 * TOLERANCE {
+                let member = left.remove(0);
+                *work +=
+                    4 * rivals(member).map(|rival| marks[rival as usize] = member).count() as Work;
+                left.retain(|&option| marks[option as usize] == member);
+                clique.push(member);
+            }
+            if total(&clique) > 1.0 + 3.0 * TOLERANCE {
+                clique.sort_unstable();
+                cliques.push(clique);
+            }
+        }
+        if *work > until {
+            break;
+        }
+    }
+    let row = |options| Row { bounds: Bounds::SECONDARY, options, item: None, price: 0.0 };
+    cliques.into_iter().sorted_unstable().dedup().map(row).collect()
+}

@@ -1,0 +1,13 @@
+//! The ways to solve a task. Each implements [`Method`](super::method::Method).
+
+pub(crate) mod armies;
+pub(crate) mod classes;
+pub(crate) mod counting;
+pub(crate) mod flow;
+mod forced;
+pub(crate) mod linear;
+pub(crate) mod local;
+mod patience;
+pub(crate) mod sat;
+pub(crate) mod search;
+pub(crate) mod sweep;

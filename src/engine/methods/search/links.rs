@@ -1,0 +1,333 @@
+//! Dancing links (Knuth, TAOCP 7.2.2.1): each item has a doubly linked list of its live options.
+//!
+//! An unlinked node still knows its neighbours, so undoing in reverse restores the lists exactly.
+//! It takes any matrix, in memory that grows with the number of entries.
+
+use crate::engine::method::sink::Work;
+use crate::engine::methods::search::{Branch, Choice, Node, Space};
+use crate::matrix::{Bounds, ItemId, Matrix, OptionId};
+use crate::stop::Stopped;
+
+/// How many needy items a step compares, so that a step stays cheap where there are millions.
+pub(crate) const MOST_COMPARED: usize = 4096;
+/// A longer list gives one candidate at a time.
+const MOST_CANDIDATES: u32 = 64;
+
+/// The first cells are the heads of the items' lists; then come the matrix's entries in order.
+#[derive(Clone, Copy)]
+struct Cell {
+    up: u32,
+    down: u32,
+    item: ItemId,
+    option: OptionId,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    /// The length of its list.
+    live: u32,
+    /// Its lower bound less the times that it is held.
+    need: i32,
+    /// Likewise for its upper bound.
+    room: u32,
+    /// The ring of items with a need, whose head is one past the last item.
+    previous: ItemId,
+    next: ItemId,
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    Hid(OptionId),
+    Held(ItemId),
+}
+
+pub(crate) struct Links<'m> {
+    matrix: &'m Matrix,
+    cells: Vec<Cell>,
+    items: Vec<Item>,
+    is_live: Vec<bool>,
+    live_options: usize,
+    /// No option before this one is live.
+    first_live: OptionId,
+    changes: Vec<Change>,
+    marks: Vec<(usize, OptionId)>,
+    /// Whether some item needs more than its list holds.
+    starved: bool,
+    /// Since the last mark or step, so that it does not depend on earlier roots.
+    work: Work,
+}
+
+impl<'m> Links<'m> {
+    pub fn memory(matrix: &Matrix) -> usize {
+        (matrix.options.values().len() + 3 * matrix.items.len() + matrix.option_count())
+            * size_of::<Cell>()
+    }
+
+    pub fn new(matrix: &'m Matrix) -> Self {
+        let count = matrix.items.len() as ItemId;
+        let item = |&Bounds { lo, hi }| {
+            let need = i32::try_from(lo).unwrap_or(i32::MAX);
+            Item { live: 0, need, room: hi, previous: count, next: count }
+        };
+        let mut items: Vec<Item> =
+            matrix.items.iter().chain([&Bounds::SECONDARY]).map(item).collect();
+        let mut cells = Vec::with_capacity(count as usize + matrix.options.values().len());
+        cells.extend((0..count).map(|item| Cell {
+            up: item,
+            down: item,
+            item,
+            option: OptionId::MAX,
+        }));
+        for option in matrix.option_ids() {
+            for entry in &matrix.options[option] {
+                let (item, cell) = (entry.item, cells.len() as u32);
+                let up = std::mem::replace(&mut cells[item as usize].up, cell);
+                cells[up as usize].down = cell;
+                cells.push(Cell { up, down: item, item, option });
+                items[item as usize].live += 1;
+            }
+        }
+        for item in matrix.item_ids().filter(|&item| matrix.bounds(item).lo > 0) {
+            let previous = std::mem::replace(&mut items[count as usize].previous, item);
+            items[previous as usize].next = item;
+            items[item as usize].previous = previous;
+        }
+        let mut links = Self {
+            matrix,
+            cells,
+            items,
+            is_live: vec![true; matrix.option_count()],
+            live_options: matrix.option_count(),
+            first_live: 0,
+            changes: Vec::new(),
+            marks: Vec::new(),
+            starved: false,
+            work: 0,
+        };
+        for item in matrix.item_ids().filter(|&item| matrix.bounds(item).hi == 0) {
+            links.hide_holders(item, 0);
+        }
+        links
+    }
+
+    fn cells_of(&self, option: OptionId) -> std::ops::Range<usize> {
+        let (span, heads) = (self.matrix.options.span(option), self.matrix.items.len());
+        span.start + heads..span.end + heads
+    }
+
+    #[inline(always)]
+    fn hide(&mut self, option: OptionId) {
+        let cells = self.cells_of(option);
+        self.work += 2 + 3 * cells.len() as Work;
+        for cell in cells {
+            let Cell { up, down, item, .. } = self.cells[cell];
+            self.cells[up as usize].down = down;
+            self.cells[down as usize].up = up;
+            let item = &mut self.items[item as usize];
+            item.live -= 1;
+            self.starved |= (item.live as i32) < item.need;
+        }
+        self.is_live[option as usize] = false;
+        self.live_options -= 1;
+        self.changes.push(Change::Hid(option));
+    }
+
+    fn unhide(&mut self, option: OptionId) {
+        for cell in self.cells_of(option).rev() {
+            let Cell { up, down, item, .. } = self.cells[cell];
+            self.cells[up as usize].down = cell as u32;
+            self.cells[down as usize].up = cell as u32;
+            self.items[item as usize].live += 1;
+        }
+        self.is_live[option as usize] = true;
+        self.live_options += 1;
+    }
+
+    /// Hides the item's options, but for those that share a tint other than 0.
+    fn hide_holders(&mut self, item: ItemId, tint: u32) {
+        let (entries, heads) = (self.matrix.options.values(), self.matrix.items.len());
+        let mut kept = item;
+        loop {
+            let cell = self.cells[kept as usize].down;
+            if cell == item {
+                return;
+            }
+            if tint != 0 && entries[cell as usize - heads].tint == tint {
+                self.work += 1;
+                kept = cell;
+            } else {
+                self.hide(self.cells[cell as usize].option);
+            }
+        }
+    }
+
+    fn hold(&mut self, id: ItemId) {
+        let item = &mut self.items[id as usize];
+        item.need -= 1;
+        item.room -= 1;
+        let Item { need, previous, next, .. } = *item;
+        if need == 0 {
+            self.items[previous as usize].next = next;
+            self.items[next as usize].previous = previous;
+        }
+        self.changes.push(Change::Held(id));
+    }
+
+    fn release(&mut self, id: ItemId) {
+        let item = &mut self.items[id as usize];
+        item.need += 1;
+        item.room += 1;
+        let Item { need, previous, next, .. } = *item;
+        if need == 1 {
+            self.items[previous as usize].next = id;
+            self.items[next as usize].previous = id;
+        }
+    }
+
+    /// The needy item with the fewest options to spare.
+    fn tightest(&mut self, node: &mut Node) -> Option<ItemId> {
+        let head = self.matrix.items.len() as ItemId;
+        let (mut tightest, mut fewest, mut ties) = (None, i32::MAX, 0);
+        let mut id = self.items[head as usize].next;
+        for _ in 0..MOST_COMPARED {
+            if id == head || fewest <= 0 {
+                break;
+            }
+            let item = self.items[id as usize];
+            let spare = item.live as i32 - item.need;
+            if spare < fewest {
+                (tightest, fewest, ties) = (Some(id), spare, 1);
+            } else if let Some(rng) = node.rng.as_mut().filter(|_| spare == fewest) {
+                ties += 1;
+                tightest = if rng.u32(..ties) == 0 { Some(id) } else { tightest };
+            }
+            id = item.next;
+            self.work += 4;
+        }
+        tightest
+    }
+
+    fn occurrences(&self, item: ItemId) -> impl Iterator<Item = OptionId> + '_ {
+        let cells = std::iter::successors(Some(item), |&cell| Some(self.cells[cell as usize].down));
+        cells
+            .skip(1)
+            .take_while(move |&cell| cell != item)
+            .map(|cell| self.cells[cell as usize].option)
+    }
+
+    /// Of the item's first options, one that rules out the fewest: the greedy way to many.
+    fn loneliest(&mut self, item: ItemId, compared: u32, node: &mut Node) -> Option<OptionId> {
+        let salt = node.rng.as_mut().map_or(0, |rng| rng.u32(..));
+        let rivals = |option: OptionId| {
+            let items =
+                self.matrix.options[option].iter().map(|entry| self.items[entry.item as usize]);
+            items.filter(|item| item.room == 1).map(|item| u64::from(item.live) - 1).sum::<u64>()
+        };
+        let loneliest = self
+            .occurrences(item)
+            .take(compared as usize)
+            .min_by_key(|&option| (rivals(option), option ^ salt));
+        self.work += 10 * Work::from(compared);
+        loneliest
+    }
+
+    fn choose(&mut self, node: &mut Node) -> Branch {
+        let Some(id) = self.tightest(node) else {
+            if self.live_options == 0 {
+                return Branch::Solution;
+            }
+            while !self.is_live[self.first_live as usize] {
+                self.first_live += 1;
+            }
+            node.candidates.push(self.first_live);
+            return Branch::Choose(Choice::FREE);
+        };
+        let Item { live, need, .. } = self.items[id as usize];
+        let need = need as u32;
+        if live < need {
+            return Branch::Done;
+        }
+        if need > 2 && node.sink.want.is_selective() {
+            let option = self.loneliest(id, (8 * live / need).min(MOST_COMPARED as u32), node);
+            node.candidates.extend(option);
+        } else if live > MOST_CANDIDATES {
+            let skip = node
+                .rng
+                .as_mut()
+                .filter(|_| need == 1)
+                .map_or(0, |rng| rng.u32(..live.min(MOST_COMPARED as u32)));
+            self.work += 4 * Work::from(skip);
+            node.candidates.extend(self.occurrences(id).nth(skip as usize));
+        } else {
+            let base = node.candidates.len();
+            for option in self.occurrences(id) {
+                if node.candidates[base..].last() != Some(&option) {
+                    node.candidates.push(option);
+                }
+            }
+            match node.rng.as_mut() {
+                Some(rng) => rng.shuffle(&mut node.candidates[base..]),
+                None => node.candidates[base..].reverse(),
+            }
+        }
+        Branch::Choose(Choice { need, among: live })
+    }
+}
+
+impl Space for Links<'_> {
+    fn mark(&mut self) {
+        if self.marks.is_empty() {
+            self.work = 0;
+        }
+        self.starved = false;
+        self.marks.push((self.changes.len(), self.first_live));
+    }
+
+    fn undo(&mut self) {
+        let Some((length, first_live)) = self.marks.pop() else {
+            return;
+        };
+        for index in (length..self.changes.len()).rev() {
+            match self.changes[index] {
+                Change::Hid(option) => self.unhide(option),
+                Change::Held(item) => self.release(item),
+            }
+        }
+        self.changes.truncate(length);
+        self.first_live = first_live;
+        self.starved = false;
+    }
+
+    fn is_live(&self, option: OptionId) -> bool {
+        self.is_live[option as usize]
+    }
+
+    fn take(&mut self, option: OptionId) -> bool {
+        let entries = &self.matrix.options[option];
+        for entry in entries {
+            if self.items[entry.item as usize].room > 0 {
+                self.hold(entry.item);
+            } else if entry.tint == 0 {
+                return false;
+            }
+        }
+        self.hide(option);
+        for entry in entries {
+            if self.items[entry.item as usize].room == 0 && !self.starved {
+                self.hide_holders(entry.item, entry.tint);
+            }
+        }
+        !self.starved
+    }
+
+    fn exclude(&mut self, option: OptionId) -> bool {
+        self.hide(option);
+        !self.starved
+    }
+
+    fn branch(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
+        let branch = self.choose(node);
+        node.sink.work += 20 + std::mem::take(&mut self.work);
+        Ok(branch)
+    }
+}

@@ -1,0 +1,169 @@
+//! Decides the options in a fixed order, a layer at a time, and merges the partial solutions
+//! that have the same future (the transfer-matrix, or frontier, method).
+//!
+//! It counts and optimises without visiting solutions, in time that grows with the number of
+//! states and not with the answer.
+
+mod bucket;
+mod cut;
+mod layer;
+mod order;
+mod pass;
+mod phase;
+mod program;
+mod step;
+mod trail;
+mod values;
+
+pub(crate) use self::cut::cut;
+pub(crate) use self::order::Order;
+use self::pass::LEAST_MEMORY;
+pub(crate) use self::pass::{Pass, Progress};
+use crate::engine::method::sink::{Sink, Want, Work};
+use crate::engine::method::{Estimate, Lease, Method, Proposal, Step, Task};
+use crate::engine::model::root::{Decision, Root};
+use crate::engine::{Outline, Strategy};
+use crate::matrix::{Cost, OptionId};
+use crate::stop::Stopped;
+
+pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
+    let (finding_work, bytes) = Order::needs(&task.subproblem)?;
+    let (mut order, lease) = (None, task.context.memory.lease());
+    if task.settings().strategy == Strategy::Sweep {
+        order = Some(Order::find(&task.subproblem, &task.settings().stop).ok()??);
+    } else if bytes > lease.room().max(4 * LEAST_MEMORY) {
+        return None;
+    }
+    let task = task.clone();
+    Some(Box::new(Sweep { task, finding_work, order, saved: None, in_hand: None, lease }))
+}
+
+struct Sweep<'m> {
+    task: Task<'m>,
+    finding_work: f64,
+    order: Option<Order>,
+    /// An earlier run's table, until there is a pass to take it.
+    saved: Option<String>,
+    in_hand: Option<Remainder>,
+    lease: Lease<'m>,
+}
+
+/// What is left of the subproblem at a root.
+struct Remainder {
+    pass: Pass,
+    /// The number in the whole subproblem of each of its options.
+    options: Vec<OptionId>,
+    taken_cost: Cost,
+}
+
+impl Sweep<'_> {
+    fn begin(&self, order: &Order, root: &Root, sink: &mut Sink) -> Option<Remainder> {
+        sink.work += 100 * sink.subproblem.matrix.options.values().len() as Work;
+        let (rest, options) = sink.subproblem.restrict(root.decisions())?;
+        let taken_cost = rest.offset - sink.subproblem.offset;
+        let mut pass = Pass::new(rest, order.among(&options), self.task.context.modulus, sink);
+        self.saved.iter().for_each(|state| pass.restore(state));
+        Some(Remainder { pass, options, taken_cost })
+    }
+}
+
+impl<'m> Method<'m> for Sweep<'m> {
+    fn outline(&self) -> Outline {
+        let name = self.order.as_ref().map_or("in some order", |order| order.name);
+        let reason = "it merges partial solutions that have the same future";
+        Outline {
+            steps: self.order.as_ref().map(|order| order.log_states().exp2()),
+            ..Outline::new("sweep", format!("sweep, with the options {name}"), reason)
+        }
+    }
+
+    fn estimate(&self) -> Estimate {
+        let set_up = self.task.per_entry(100.0);
+        match (&self.order, &self.in_hand) {
+            (_, Some(remainder)) => remainder.pass.estimate(self.lease.room()),
+            // An earlier run thought it worth its turns, and a look will tell.
+            _ if self.saved.is_some() => Estimate::new(set_up, 4.0),
+            (Some(order), None) => Estimate { next: set_up, ..order.estimate() },
+            (None, None) => Estimate::unexamined(self.finding_work * self.task.quanta(1e-6)),
+        }
+    }
+
+    fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
+        let Some(order) = &self.order else {
+            self.order = Order::find(sink.subproblem, &self.task.settings().stop)?;
+            sink.work += self.finding_work as Work;
+            return Ok(if self.order.is_some() { Step::Paused } else { Step::GaveUp });
+        };
+        if self.in_hand.is_none() {
+            (self.in_hand, self.saved) = (self.begin(order, root, sink), None);
+        }
+        let Some(remainder) = &mut self.in_hand else {
+            return Ok(Step::Done(Vec::new()));
+        };
+        let rest = match remainder.pass.advance(self.task.context, &mut self.lease, sink)? {
+            Progress::Paused => return Ok(Step::Paused),
+            Progress::Finished => remainder.finish(root, sink),
+            Progress::Full(option) => {
+                let option = remainder.options[option as usize];
+                let halves = [(Decision::Take(option), 0.3), (Decision::Exclude(option), 0.7)];
+                halves.map(|(decision, part)| root.child(&[decision], part)).into()
+            }
+        };
+        self.in_hand = None;
+        self.lease.hold(0);
+        Ok(Step::Done(rest))
+    }
+
+    fn save(&self) -> Option<String> {
+        self.in_hand.as_ref().map(|remainder| remainder.pass.save()).or_else(|| self.saved.clone())
+    }
+
+    fn restore(&mut self, state: String) {
+        self.saved = Some(state);
+    }
+}
+
+impl Remainder {
+    /// Fills the sink, and returns roots for what else it wants.
+    fn finish(&self, root: &Root, sink: &mut Sink) -> Vec<Root> {
+        if sink.want != Want::Count {
+            let report = |(cost, found): (Cost, Vec<_>)| {
+                self.report(root, &found, cost + self.taken_cost, sink)
+            };
+            return self.pass.cheapest().map(report).unwrap_or_default();
+        }
+        // A count's cutoff is the least cost there is, so only the cheapest can be within it.
+        for (cost, count) in self.pass.counts() {
+            if cost + self.taken_cost <= sink.cutoff {
+                sink.add_at(cost + self.taken_cost, count);
+            }
+        }
+        Vec::new()
+    }
+
+    /// Gives the sink the cheapest solution. If it wants more, returns roots for all the others:
+    /// each agrees with this solution up to some option, and differs there (Lawler, 1972).
+    fn report(&self, root: &Root, found: &[OptionId], cost: Cost, sink: &mut Sink) -> Vec<Root> {
+        let found: Vec<OptionId> =
+            found.iter().map(|&option| self.options[option as usize]).collect();
+        let taken = root.decisions().filter(|decision| matches!(decision, Decision::Take(_)));
+        let solution: Vec<OptionId> =
+            taken.map(Decision::option).chain(found.iter().copied()).collect();
+        if sink.want == Want::Cheapest {
+            sink.offer(&solution, cost);
+            return Vec::new();
+        }
+        sink.record(&solution, cost);
+        if cost > sink.cutoff || sink.is_full() {
+            return Vec::new();
+        }
+        let mut path: Vec<Decision> = found.into_iter().map(Decision::Take).collect();
+        let extras = sink.subproblem.restrict(root.decisions().chain(path.iter().copied()));
+        path.extend(extras.into_iter().flat_map(|(_, live)| live).map(Decision::Exclude));
+        let (end, share) = (root.child(&path, 1.0), root.share / (path.len() + 1) as f64);
+        let turn = |(index, decision): (usize, &Decision)| {
+            end.turn_off(root.depth() + index, decision.opposite(), share)
+        };
+        path.iter().enumerate().rev().map(turn).collect()
+    }
+}
