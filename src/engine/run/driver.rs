@@ -1,7 +1,9 @@
 //! Gives a plan its turns, and between them speaks to the observer.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::snapshot::Snapshot;
 use crate::engine::method::Context;
