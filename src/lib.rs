@@ -21,24 +21,22 @@ mod api;
 pub mod cli;
 mod compile;
 mod engine;
-mod error;
 mod matrix;
 mod problem;
 mod report;
-mod source;
 mod stop;
 mod syntax;
+mod text;
 
 pub use api::{
     Answer, Case, Cases, Cause, Checkpoint, Conflict, ExactCover, Goal, Item, Model, Options,
     PlacedPiece, ShardResult, Solution,
 };
 pub use engine::Strategy;
-pub use error::{Error, ErrorKind, Result, Warning};
 pub use num_bigint::BigUint;
 pub use report::{Export, Format, Target};
-pub use source::{Encoding, Source};
 pub use stop::Stop;
+pub use text::{Encoding, Error, ErrorKind, Result, Source, Warning};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

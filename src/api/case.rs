@@ -12,11 +12,10 @@ use super::shard::ShardResult;
 use super::solution::Solution;
 use super::tally::Tally;
 use crate::engine::Settings;
-use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::matrix::Matrix;
 use crate::matrix::dlx::DlxFile;
 use crate::problem::{Print, Problem, Sense, Statements};
-use crate::source::Source;
+use crate::text::{Error, ErrorKind, Result, Source, Warning};
 
 /// One problem with all its values known.
 #[derive(Clone, Debug)]

@@ -21,7 +21,7 @@ use super::sealed::Seal;
 use super::shard::ShardResult;
 use super::tally::Tally;
 use crate::engine::{Settings, Shard, Snapshot};
-use crate::error::{Error, ErrorKind, Result};
+use crate::text::{Error, ErrorKind, Result};
 
 const SEAL: Seal = Seal { format: "qsolve-checkpoint", noun: "checkpoint", latest: 2 };
 

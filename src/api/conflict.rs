@@ -11,10 +11,10 @@ use super::case::{BoardCase, Case, Subject};
 use super::options::Options;
 use crate::compile::{self, CompileError, Wanted};
 use crate::engine::{self, Settings};
-use crate::error::{ErrorKind, Result, escape_controls};
 use crate::matrix::OptionId;
 use crate::problem::{Demand, Problem};
 use crate::stop::Stopped;
+use crate::text::{ErrorKind, Result, escape_controls};
 
 /// Work, of which a millisecond has about a million, that a run can spend unasked.
 const BRIEF: u64 = 60_000_000;

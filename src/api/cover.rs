@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::case::{Case, Subject};
-use crate::error::{Error, ErrorKind, Result};
 use crate::matrix::{Bounds, Entry, Matrix};
+use crate::text::{Error, ErrorKind, Result};
 
 /// Knuth's exact cover with multiplicities, tints and costs: choose options so that each item is
 /// held as often as it allows.

@@ -4,11 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::case::{Case, Subject};
-use crate::error::{Error, ErrorKind, Result, Warning, quote};
 use crate::matrix::dlx::{self, DlxFile};
 use crate::problem::{self, Program};
-use crate::source::Source;
 use crate::stop::Stop;
+use crate::text::{Error, ErrorKind, Result, Source, Warning, quote};
 
 /// A parsed `.q` or `.dlx` file, with the parameters and data set so far. Cheap to clone.
 ///

@@ -10,10 +10,10 @@ use super::solution::{Choices, Found, Position, Solution};
 use super::tally::Tally;
 use crate::compile::{self, CompileError, Compiled, Wanted};
 use crate::engine::{self, Observer, Outcome, Outline, Progress, Refusal, Settings, Snapshot};
-use crate::error::{Error, ErrorKind, Result};
 use crate::matrix::{Cost, Matrix, OptionId, dlx::DlxFile};
 use crate::problem::{self, Sense};
 use crate::stop::Stopped;
+use crate::text::{Error, ErrorKind, Result};
 
 /// Hears from a run as an [`Observer`] does, but of checked solutions and of values, not costs.
 pub(crate) trait Listener: Send {

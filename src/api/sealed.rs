@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::fingerprint::Fingerprint;
-use crate::error::{Error, ErrorKind, Result, escape_json_controls};
+use crate::text::{Error, ErrorKind, Result, escape_json_controls};
 
 /// A kind of stored file.
 pub(crate) struct Seal {

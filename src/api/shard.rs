@@ -12,8 +12,8 @@ use super::options::Options;
 use super::sealed::Seal;
 use super::tally::Tally;
 use crate::engine::{Counts, Settings, Shard};
-use crate::error::{Error, ErrorKind, Result, escape_controls};
 use crate::problem::Print;
+use crate::text::{Error, ErrorKind, Result, escape_controls};
 
 const SEAL: Seal = Seal { format: "qsolve-shard", noun: "shard result", latest: 2 };
 

@@ -9,8 +9,8 @@ use super::console::Console;
 use super::defines::{self, Define};
 use super::{compare, explain, export, merge, pieces, values, verify};
 use crate::api::{Case, Goal, Options, Shard};
-use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Format, Presentation};
+use crate::text::{Error, ErrorKind, Result};
 use crate::{Encoding, Strategy};
 
 const EXAMPLES: &str = "\

@@ -9,8 +9,8 @@ use super::args::{CaseArgs, GoalArgs, SearchArgs};
 use super::console::Console;
 use super::values::{self, STRATEGIES};
 use crate::api::Tally;
-use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Presentation, Question, words};
+use crate::text::{Error, ErrorKind, Result};
 
 #[derive(Args)]
 pub(super) struct CompareArgs {

@@ -8,8 +8,8 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 use super::streams::enable_colours;
-use crate::error::{Error, ErrorKind, Result, Warning, escape_controls};
 use crate::report::Look;
+use crate::text::{Error, ErrorKind, Result, Warning, escape_controls};
 
 const BUFFER_BYTES: usize = 64 << 10;
 

@@ -5,9 +5,8 @@ use std::num::{IntErrorKind, ParseIntError};
 
 use itertools::Itertools;
 
-use crate::error::{Error, ErrorKind, Result, quote};
-use crate::source::Source;
 use crate::stop::Stop;
+use crate::text::{Error, ErrorKind, Result, Source, quote};
 
 /// A `-D` flag.
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use clap::{Args, ValueEnum};
 use super::Status;
 use super::args::{CaseArgs, GoalArgs, SearchArgs, StrategyArgs};
 use super::console::Console;
-use crate::error::Result;
 use crate::report::explanation;
+use crate::text::Result;
 
 #[derive(Args)]
 pub(super) struct ExplainArgs {

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use super::Status;
 use super::args::Arguments;
 use super::console::Console;
-use crate::error::{Error, ErrorKind, Result};
+use crate::text::{Error, ErrorKind, Result};
 
 pub(super) fn completions(shell: Shell, console: &Console) -> Status {
     let mut script = Vec::new();

@@ -10,10 +10,9 @@ use super::console::Console;
 use super::defines::{self, Combinations};
 use super::streams::input_is_a_file_with_content;
 use crate::api::{Case, Cases, Model};
-use crate::error::{Error, ErrorKind, Result};
 use crate::report::words::counted;
-use crate::source::Source;
 use crate::stop::Stop;
+use crate::text::{Error, ErrorKind, Result, Source};
 
 pub(super) const STANDARD_INPUT: &str = "standard input";
 

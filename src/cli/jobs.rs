@@ -2,8 +2,8 @@
 
 use super::defines::{Combinations, Define};
 use crate::api::{Case, Cases, Label, Model};
-use crate::error::Result;
 use crate::stop::Stop;
+use crate::text::Result;
 
 pub(super) struct Jobs {
     model: Model,

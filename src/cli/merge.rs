@@ -11,9 +11,8 @@ use super::args::OutputArgs;
 use super::console::Console;
 use super::input::{STANDARD_INPUT, is_dash};
 use crate::api::{self, Entry, Found, ShardResult};
-use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Printer, Report};
-use crate::source::unreadable;
+use crate::text::{Error, ErrorKind, Result, unreadable};
 
 const MOST_BYTES: u64 = 1 << 30;
 

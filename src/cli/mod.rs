@@ -23,7 +23,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::error::{ErrorKind, Result, escape_controls};
+use crate::text::{ErrorKind, Result, escape_controls};
 use args::{Arguments, Command};
 use console::Console;
 

@@ -7,11 +7,10 @@ use clap::{Args, ValueHint};
 use super::Status;
 use super::args::EncodingArgs;
 use super::console::Console;
-use crate::error::{Error, ErrorKind, Result, escape_controls, quote};
 use crate::problem::{self, LibraryPiece, names_piece};
 use crate::report::diagram::{Diagrams, diagrams};
 use crate::report::words;
-use crate::source::Source;
+use crate::text::{Error, ErrorKind, Result, Source, escape_controls, quote};
 
 #[derive(Args)]
 pub(super) struct PiecesArgs {

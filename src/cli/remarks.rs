@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::console::Console;
 use crate::api::{Answer, Label, Options};
-use crate::error::Warning;
 use crate::report::{Format, Presentation, Question, words};
+use crate::text::Warning;
 
 pub(super) struct Remarks<'a> {
     console: &'a Console,

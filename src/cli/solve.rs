@@ -15,8 +15,8 @@ use super::remarks::Remarks;
 use super::watchdog::Watchdog;
 use crate::api::{Answer, Case, Checkpoint, Entry, Goal, Label, Model, Options, Run};
 use crate::api::{Sense, ShardResult, Tally};
-use crate::error::{Error, ErrorKind, Result};
 use crate::report::{Format, Presentation, Printer, Question, Report, Stream, words};
+use crate::text::{Error, ErrorKind, Result};
 
 struct Session<'a> {
     arguments: &'a SolveArgs,

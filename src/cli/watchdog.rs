@@ -9,8 +9,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::Status;
 use super::console::Console;
-use crate::error::{Error, ErrorKind, Result};
 use crate::stop::Stop;
+use crate::text::{Error, ErrorKind, Result};
 
 const TICK: Duration = Duration::from_millis(20);
 /// How many ticks work has to notice a stop by itself.

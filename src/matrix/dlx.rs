@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Bounds, Cost, Entry, ItemId, Matrix, OptionId};
-use crate::error::{Error, ErrorKind, Result, Warning, quote};
-use crate::source::{Source, Span, spelt_integer, with_ascii_twins};
+use crate::text::{
+    Error, ErrorKind, Result, Source, Span, Warning, quote, spelt_integer, with_ascii_twins,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct DlxFile {

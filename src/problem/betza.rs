@@ -4,8 +4,8 @@
 
 use super::model::{LameStep, Move};
 use super::moves::{ANY_RANGE, Powers};
-use crate::error::quote;
 use crate::syntax::ast::Hop;
+use crate::text::quote;
 
 /// What is wrong, and the part of the notation at fault.
 pub(super) type Fault<'a> = (&'a str, String);

@@ -14,10 +14,9 @@ use super::limits::MAX_CASES;
 use super::model::Problem;
 use super::outline::Outline;
 use super::read::{Census, Data};
-use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::source::{Source, Span};
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{Input, Repeat};
+use crate::text::{Error, ErrorKind, Result, Source, Span, Warning};
 
 /// A program with its parameters and data, all checked.
 #[derive(Clone, Debug)]

@@ -6,10 +6,9 @@ use super::build;
 use super::eval::Values;
 use super::model::{Placement, Problem};
 use super::outline::Outline;
-use crate::error::Result;
-use crate::source::Span;
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{Amount, Cells, Form, Statement};
+use crate::text::{Result, Span};
 
 /// The statements of one case, with its values.
 #[derive(Clone, Debug)]

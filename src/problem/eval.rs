@@ -7,10 +7,9 @@ use fixedbitset::FixedBitSet;
 
 use super::outline::{Identity, Meaning, Outline};
 use super::read::{CellList, Grid};
-use crate::error::{Error, ErrorKind, Result, quote};
-use crate::source::{Source, Span};
 use crate::stop::Pace;
 use crate::syntax::ast::{Expr, Function, Loop, Name, Operator, Term, Word};
+use crate::text::{Error, ErrorKind, Result, Source, Span, quote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Value<'a> {

@@ -2,8 +2,8 @@
 
 use super::eval::Evaluator;
 use super::limits::MAX_ROUNDS;
-use crate::error::{ErrorKind, Result};
 use crate::syntax::ast::Loop;
+use crate::text::{ErrorKind, Result};
 
 /// How many rounds pass the `if`. This refuses a `for` that is too long before any round is run.
 pub(super) fn count<'a>(repeat: &'a Loop, evaluator: Evaluator<'a>) -> Result<usize> {
@@ -45,7 +45,7 @@ impl<'a> Rounds<'a, '_> {
     /// The rounds in which the first `depth` names keep their values.
     fn run(&mut self, depth: usize, mut evaluator: Evaluator<'a>) -> Result<()> {
         let (repeat, outer) = (self.repeat, evaluator);
-        let in_round = |error: crate::error::Error| match depth {
+        let in_round = |error: crate::text::Error| match depth {
             0 => error,
             _ => error.with_note(format!("this is with {}", round(repeat, depth, &outer))),
         };

@@ -8,9 +8,8 @@ use super::limits::{MAX_MOVES, MAX_PLACEMENTS, MAX_POLYOMINO};
 use super::loops;
 use super::model::{LameStep, Move, Piece};
 use super::shapes::{Figure, images, shapes};
-use crate::error::{ErrorKind, Result};
-use crate::source::{Source, Span};
 use crate::syntax::ast::{Expr, Freedom, Hop, Loop, Stride};
+use crate::text::{ErrorKind, Result, Source, Span};
 
 pub(super) const ANY_RANGE: u64 = u64::MAX;
 

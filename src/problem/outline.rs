@@ -8,9 +8,8 @@ use super::model::{Field, Terrain};
 use super::moves::{Definition, Part};
 use super::needs::Formula;
 use super::read::Grid;
-use crate::error::{Error, ErrorKind, Warning};
-use crate::source::{Source, Span};
 use crate::syntax::ast::{Expr, Form, Goal, Input, Name, Objective, Print, Statement, Term};
+use crate::text::{Error, ErrorKind, Source, Span, Warning};
 
 /// What a name stands for. Most hold an index into the table of its sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

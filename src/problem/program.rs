@@ -8,10 +8,9 @@ use super::model::Piece;
 use super::moves::MoveTable;
 use super::outline::{Meaning, Outline, one_line};
 use super::{build, resolve};
-use crate::error::{Error, ErrorKind, Result, quote};
-use crate::source::Source;
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{Form, Name};
+use crate::text::{Error, ErrorKind, Result, Source, quote};
 
 /// A `.q` file that is parsed and has its names resolved. Cheap to clone.
 #[derive(Clone, Debug)]

@@ -1,9 +1,8 @@
 //! The checker's verdicts, and stopping.
 
 use super::{Placement, Problem, Program, attacks_among, check, piece_library};
-use crate::error::ErrorKind;
-use crate::source::Source;
 use crate::stop::Stop;
+use crate::text::{ErrorKind, Source};
 
 fn program(text: &str) -> Program {
     Program::parse(Source::from_text("test.q", text)).unwrap()

@@ -11,9 +11,9 @@ use super::{Format, Look};
 use crate::api::{BoardCase, Case, Found, Goal, Layout, Options, Position, Run};
 use crate::api::{Choices, Sense, Solution, Subject};
 use crate::engine::Outline;
-use crate::error::{Result, escape_controls};
 use crate::matrix::{Bounds, Matrix};
 use crate::problem::{Amount, Topology};
+use crate::text::{Result, escape_controls};
 
 /// A larger board would fill screens and show nothing.
 const LARGEST_DRAWN: u32 = 64;

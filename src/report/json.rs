@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Report, words};
 use crate::api::{Choices, Found, Goal, Label, PlacedPiece, Tally};
-use crate::error::{Result, escape_json_controls};
+use crate::text::{Result, escape_json_controls};
 
 #[derive(Default)]
 pub(super) struct Json {

@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use super::text::Text;
 use super::{Format, Look, Outlet, Presentation, Printer, Question, Report, Stream, json};
 use crate::api::{Answer, Case, Goal, Label, Options, Solution};
-use crate::error::{Error, ErrorKind, Result};
+use crate::text::{Error, ErrorKind, Result};
 
 impl Case {
     /// Answers a goal, and writes what the command would print into a pipe. Without a goal it

@@ -28,7 +28,7 @@ pub(crate) use print::Printer;
 pub(crate) use stream::{Outlet, Stream};
 
 use crate::api::{Found, Goal, Label, Tally};
-use crate::error::Result;
+use crate::text::Result;
 
 /// Writes the answers of a run. Each case is begun, may stream an optimum and solutions, and is
 /// ended; then the whole is finished.

@@ -5,8 +5,8 @@ use anstyle::Style;
 use super::text::{Brief, Text};
 use super::{Report, json, sheet};
 use crate::api::{Case, Goal, Label, Tally};
-use crate::error::{Error, ErrorKind, Result};
 use crate::problem::{Field, Print};
+use crate::text::{Error, ErrorKind, Result};
 
 /// A form in which answers are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -3,8 +3,8 @@
 use super::text::Text;
 use super::{Format, Look, Report};
 use crate::api::{Found, Goal, Label, Tally};
-use crate::error::{Result, escape_controls};
 use crate::problem::{Field, Print};
+use crate::text::{Result, escape_controls};
 
 /// Stands before the run's report for one case. That report gets a case that has no `print`
 /// statement, and the end of one that was stopped.

@@ -3,7 +3,7 @@
 use super::svg::Figure;
 use super::{Report, svg, words};
 use crate::api::{Found, Goal, Label, Tally};
-use crate::error::{Error, ErrorKind, Result};
+use crate::text::{Error, ErrorKind, Result};
 
 /// A picture states its size first, so its boards wait in memory.
 const MOST_BOARDS: usize = 2000;

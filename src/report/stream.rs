@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::{Report, words};
 use crate::api::{Answer, Goal, Label, Listener, Solution};
-use crate::error::{Error, Result};
+use crate::text::{Error, Result};
 
 /// Where a report's text goes.
 pub(crate) trait Outlet: Send {

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::tiles::Tiling;
 use super::{board, palette, symbols};
 use crate::api::{BLOCKED, Layout, Position, WALL};
-use crate::error::escape_controls;
+use crate::text::escape_controls;
 
 const CELL: u32 = 40;
 pub(super) const MARGIN: u32 = 30;

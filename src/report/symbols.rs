@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::api::{BLOCKED, Colour, Kind, Layout, OPEN, PieceName, WALL};
-use crate::error::escape_controls;
+use crate::text::escape_controls;
 
 /// The name, the letter, and the hollow and solid glyphs.
 const CHESSMEN: [(&str, &str, &str, &str); 6] = [

@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::board::Artist;
 use super::{Format, Look, Report, lines, words};
 use crate::api::{Choices, Found, Goal, Label, Position, Tally};
-use crate::error::{Error, ErrorKind, Result, escape_controls};
+use crate::text::{Error, ErrorKind, Result, escape_controls};
 
 /// The most counts on the line that `-q` prints for `count by`.
 const WIDEST_SPAN: u128 = 10_000_000;

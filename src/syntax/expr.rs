@@ -8,8 +8,7 @@ use super::Rule;
 use super::ast::{Expr, Function, Operator, Term, Word};
 use super::lacks::no_function;
 use super::tree::{Builder, Node};
-use crate::error::{Result, quote};
-use crate::source::{Span, spelt_integer};
+use crate::text::{Result, Span, quote, spelt_integer};
 
 /// From loosest to tightest.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {

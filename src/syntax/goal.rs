@@ -3,7 +3,7 @@
 use super::Rule;
 use super::ast::{Chunk, Count, Goal, Motion, Print, Symmetry};
 use super::tree::{Builder, Node};
-use crate::error::Result;
+use crate::text::Result;
 
 impl Builder<'_> {
     pub fn count(&mut self, node: &Node) -> Result<Goal> {

@@ -1,7 +1,6 @@
 //! What people ask for that the language does not have. A refusal then says so, and blames no name.
 
-use crate::error::{Error, ErrorKind};
-use crate::source::{Source, Span};
+use crate::text::{Error, ErrorKind, Source, Span};
 
 /// The words that ask for something, what that is, and the nearest thing that can be said.
 const LACKS: [(&str, &str, &str); 14] = [
@@ -91,7 +90,7 @@ pub(super) fn lacking_as(word: &str, source: &Source, span: Span) -> Option<Erro
 
 /// The refusal of a call to the name at `span`.
 pub(super) fn no_function(source: &Source, span: Span) -> Error {
-    let name = crate::error::quote(source.slice(span));
+    let name = crate::text::quote(source.slice(span));
     let message = format!("the language has no function {name}");
     lacking(source, span).unwrap_or_else(|| {
         source.error(ErrorKind::Syntax, span, message).with_hint(

@@ -5,8 +5,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use super::lacks::{lacking, lacking_as, no_function};
 use super::split::{STATEMENTS, first_token, statement_of};
 use super::{Rule, is_reserved};
-use crate::error::{Error, ErrorKind, quote};
-use crate::source::{Source, Span};
+use crate::text::{Error, ErrorKind, Source, Span, quote};
 
 /// What to call a missing part. Of those that would fit, the first is the one to ask for.
 const WANTED: [(Rule, &str); 42] = [

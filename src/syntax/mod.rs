@@ -12,8 +12,7 @@ mod tree;
 
 use pest::Parser;
 
-use crate::error::Result;
-use crate::source::Source;
+use crate::text::{Result, Source};
 use grammar::{Grammar, Rule};
 pub(crate) use lacks::lacking;
 pub(crate) use split::first_foreign;

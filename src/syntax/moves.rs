@@ -3,7 +3,7 @@
 use super::Rule;
 use super::ast::{Expr, Figure, FigureForm, Freedom, Hop, Movement, Moves, Piece, Stride, Via};
 use super::tree::{Builder, Node};
-use crate::error::Result;
+use crate::text::Result;
 
 impl Builder<'_> {
     pub fn piece(&mut self, node: &Node) -> Result<Piece> {

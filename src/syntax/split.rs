@@ -3,8 +3,7 @@
 //! This pass also finds what is left open or nests too deep, because the grammar could only say
 //! where it gave up, and not which bracket is at fault.
 
-use crate::error::{Error, ErrorKind, Result, quote};
-use crate::source::{Source, Span};
+use crate::text::{Error, ErrorKind, Result, Source, Span, quote};
 
 /// The most brackets that may be open at once, and the most powers in a statement.
 const MAX_NESTING: usize = 128;

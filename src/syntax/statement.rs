@@ -6,7 +6,7 @@ use super::ast::{
     Loop, Objective, Pairs, Place, Range, Relation, Repeat, Require, Statement, Tally, Target,
 };
 use super::tree::{Builder, Node};
-use crate::error::{ErrorKind, Result, quote};
+use crate::text::{ErrorKind, Result, quote};
 
 impl Builder<'_> {
     pub fn statement(&mut self, node: &Node, repetition: Option<&Node>) -> Result<Statement> {

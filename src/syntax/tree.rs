@@ -4,8 +4,7 @@ use pest::iterators::{Pair, Pairs};
 
 use super::Rule;
 use super::ast::{Name, Text};
-use crate::error::{Error, ErrorKind};
-use crate::source::{Source, Span};
+use crate::text::{Error, ErrorKind, Source, Span};
 
 /// A node of the parse tree, whose children are looked up by rule.
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{CompileError, Compiled, Origin, Wanted, attack_graph, compile};
 use crate::matrix::{Bounds, OptionId};
 use crate::problem::{Problem, Program, check};
-use crate::source::Source;
 use crate::stop::Stop;
+use crate::text::Source;
 
 const EVERYTHING: Wanted = Wanted { symmetries: true, equivalence: true };
 const MIRRORS: [&str; 3] =

@@ -3,9 +3,9 @@
 use fixedbitset::FixedBitSet;
 
 use super::Builder;
-use crate::error::Result;
 use crate::problem::eval::Subject;
 use crate::syntax::ast::{Cell, Cells};
+use crate::text::Result;
 
 impl<'a> Builder<'a> {
     /// The cells that are selected for a kind, in order and without repeats.

@@ -1,11 +1,11 @@
 //! The goal, the weights that it totals, and `print`.
 
 use super::Builder;
-use crate::error::Result;
 use crate::problem::eval::Subject;
 use crate::problem::model::{Field, Goal, Print, Sense};
 use crate::problem::outline::print_field;
 use crate::syntax::ast::{self, Chunk, Count, Expr};
+use crate::text::Result;
 
 impl<'a> Builder<'a> {
     pub(super) fn add_goal(&mut self) -> Result<()> {

@@ -3,14 +3,13 @@
 use fixedbitset::FixedBitSet;
 
 use super::Builder;
-use crate::error::{ErrorKind, Result};
 use crate::problem::eval::Subject;
 use crate::problem::limits::{MAX_KINDS, MAX_PLACEMENTS};
 use crate::problem::model::{Amount, Colour, Kind, KindId};
 use crate::problem::moves::MoveTable;
 use crate::problem::outline::Identity;
-use crate::source::Span;
 use crate::syntax::ast::{self, Form, Place};
+use crate::text::{ErrorKind, Result, Span};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_kinds(&mut self) -> Result<()> {

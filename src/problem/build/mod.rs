@@ -20,10 +20,9 @@ use super::model::{Board, Problem, Terrain, Topology};
 use super::moves::MoveTable;
 use super::outline::{Identity, Outline};
 use super::shapes::Drawing;
-use crate::error::{Error, ErrorKind, Result};
-use crate::source::Span;
 use crate::stop::Pace;
 use crate::syntax::ast::{Cells, Edges, Form, Statement};
+use crate::text::{Error, ErrorKind, Result, Span};
 use placements::{Footprints, Shaped};
 
 pub(super) use values::define;

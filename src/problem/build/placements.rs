@@ -8,12 +8,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Builder;
-use crate::error::{ErrorKind, Result};
 use crate::problem::limits::{MAX_PLACEMENTS, MAX_RULE_SIZE};
 use crate::problem::model::{CellId, FootprintId, KindId, Placement, Problem, Shape, Topology};
 use crate::problem::shapes::extent;
-use crate::source::Span;
 use crate::syntax::ast::Place;
+use crate::text::{ErrorKind, Result, Span};
 
 /// What rules need to know of a kind's placements, beyond what the problem keeps.
 #[derive(Default)]

@@ -5,14 +5,13 @@ use rustc_hash::FxHashMap;
 
 use super::Builder;
 use super::sites::{Site, Sites};
-use crate::error::{Error, Result};
 use crate::problem::eval::Value;
 use crate::problem::limits::{MAX_PLACEMENTS, MAX_RULE_SIZE};
 use crate::problem::model::{Amount, KindId, Line, Placement, RequiredGroup, Requirement};
 use crate::problem::outline::Meaning;
 use crate::problem::shapes::sketch;
-use crate::source::Span;
 use crate::syntax::ast::{self, Expr, Key, Require, Statement, Term, Word};
+use crate::text::{Error, Result, Span};
 
 /// What a group of a requirement costs beside its placements, as so many of those.
 const GROUP_SIZE: usize = MAX_RULE_SIZE / MAX_PLACEMENTS - 1;

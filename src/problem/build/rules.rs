@@ -3,15 +3,14 @@
 use fixedbitset::FixedBitSet;
 
 use super::Builder;
-use crate::error::{ErrorKind, Result, Warning, quote};
 use crate::problem::eval::Subject;
 use crate::problem::limits::{MAX_RULE_SIZE, MAX_WARNINGS};
 use crate::problem::loops;
 use crate::problem::model::{
     Amount, Balance, CellId, KindId, Placement, RequiredGroup, Requirement, Terrain, Truce,
 };
-use crate::source::Span;
 use crate::syntax::ast::{Cells, Form, Group, Name, Pairs, Statement};
+use crate::text::{ErrorKind, Result, Span, Warning, quote};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_rules(&mut self) -> Result<()> {

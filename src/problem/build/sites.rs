@@ -5,13 +5,12 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::Builder;
-use crate::error::Result;
 use crate::problem::eval::Subject;
 use crate::problem::model::{CellId, KindId, Placement};
 use crate::problem::needs::Needs;
 use crate::problem::shapes::canonical;
-use crate::source::Span;
 use crate::syntax::ast::Cells;
+use crate::text::{Result, Span};
 
 /// Some shapes of a kind that a rule cannot tell apart: all of them, unless it names `size` or `shape`.
 pub(super) struct Variant {

@@ -2,12 +2,11 @@
 
 use super::Builder;
 use super::cells::{cell_at, off_board};
-use crate::error::{Result, Warning};
 use crate::problem::eval::Subject;
 use crate::problem::model::{CellId, CellMap, Equivalence, Terrain, Topology};
 use crate::problem::shapes::images;
-use crate::source::Span;
 use crate::syntax::ast::{Expr, Motion, Symmetry};
+use crate::text::{Result, Span, Warning};
 
 /// In the order of [`images`].
 const NAMES: [&str; 8] = [

@@ -3,12 +3,11 @@
 use itertools::Itertools;
 
 use super::Builder;
-use crate::error::{Result, Warning};
 use crate::problem::eval::Subject;
 use crate::problem::model::{Amount, KindId, Placement, Relation, Tally, Targets};
 use crate::problem::names::plural;
-use crate::source::Span;
 use crate::syntax::ast::{self, Cells, Statement, Target};
+use crate::text::{Result, Span, Warning};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_tally(&mut self, tally: &'a ast::Tally, statement: &Statement) -> Result<()> {

@@ -3,13 +3,13 @@
 use fixedbitset::FixedBitSet;
 
 use super::cells::{cell_at, off_board};
-use crate::error::{ErrorKind, Result, quote};
 use crate::problem::eval::{Evaluator, Values};
 use crate::problem::limits::{MAX_PLACEMENTS, cell_count};
 use crate::problem::outline::{Meaning, Outline};
 use crate::problem::read::CellList;
 use crate::stop::Pace;
 use crate::syntax::ast::{BoardSize, Expr, Form, Statement, Term};
+use crate::text::{ErrorKind, Result, quote};
 
 /// Gives values to the `let` names among some statements, and a size to the board.
 /// A name that has a value already keeps it.

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Either;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Warning;
+use crate::text::Warning;
 pub(crate) use goal::{CellMap, Equivalence, Field, Goal, Print, Sense};
 pub(crate) use piece::{LameStep, Move, Piece, Shape};
 pub(crate) use rule::{

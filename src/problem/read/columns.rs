@@ -4,8 +4,7 @@
 //! only the separators show that the values stand in different columns.
 
 use super::words::Words;
-use crate::error::{Error, Result};
-use crate::source::Span;
+use crate::text::{Error, Result, Span};
 
 /// A value this wide, beside a narrower one, may reach past a tab stop.
 const WIDE: usize = 3;

@@ -6,14 +6,13 @@ use super::grid::Grid;
 use super::numerals::{Setting, check_whole};
 use super::rows::{GridReader, not_integer};
 use super::words::Words;
-use crate::error::{Error, ErrorKind, Result, quote};
 use crate::problem::eval::{Evaluator, Values};
 use crate::problem::limits::{MAX_PLACEMENTS, cell_count};
 use crate::problem::names::counted;
 use crate::problem::outline::Outline;
-use crate::source::{Source, Span, spelt_integer};
 use crate::stop::Pace;
 use crate::syntax::ast::{Content, Expr, Item, Name};
+use crate::text::{Error, ErrorKind, Result, Source, Span, quote, spelt_integer};
 
 /// The pairs of a `cells` item. They are checked once the board is known.
 #[derive(Clone, Debug)]

@@ -2,10 +2,9 @@
 
 use super::rows::GridReader;
 use super::words::Words;
-use crate::error::{ErrorKind, Result, Warning};
 use crate::problem::eval::Value;
-use crate::source::{Source, Span};
 use crate::stop::{Pace, Stop};
+use crate::text::{ErrorKind, Result, Source, Span, Warning};
 
 #[derive(Clone, Debug)]
 pub(in crate::problem) struct Grid {

@@ -9,12 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::grid::Grid;
 use super::likeness::{folded, unseen_difference};
 use super::words::characters;
-use crate::error::{Result, Warning};
 use crate::problem::eval::{Value, Values};
 use crate::problem::limits::MAX_WARNINGS;
 use crate::problem::outline::Outline;
 use crate::stop::Pace;
 use crate::syntax::ast::{Content, Expr, Item, Term};
+use crate::text::{Result, Warning};
 
 /// The most labels of a grid among which the nearest is looked for.
 const MOST_CANDIDATES: usize = 1000;

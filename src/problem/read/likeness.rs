@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::quote;
+use crate::text::quote;
 
 /// A label as it looks, whatever its case and however its accents and emoji are composed.
 pub(super) fn folded(label: &str) -> String {

@@ -4,7 +4,7 @@
 //! nobody separates the values of a row in two ways.
 
 use super::words::Words;
-use crate::error::Result;
+use crate::text::Result;
 
 /// No number of 64 bits is longer, even with a sign and separators.
 const LONGEST: usize = 32;

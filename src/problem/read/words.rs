@@ -4,8 +4,7 @@ use itertools::Either;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::pasted::{Pasted, is_quoted, pasted};
-use crate::error::{Error, ErrorKind, Result};
-use crate::source::{Source, Span};
+use crate::text::{Error, ErrorKind, Result, Source, Span};
 
 /// A cursor. It rests only at the start of a line or just after a word.
 #[derive(Clone, Copy)]

@@ -1,12 +1,11 @@
 //! Which names an expression may use, by where it stands.
 
 use super::Resolver;
-use crate::error::{ErrorKind, Result};
 use crate::problem::limits::{MAX_FORMULA_DEPTH, MAX_FORMULA_TERMS};
 use crate::problem::needs::{Formula, Needs};
 use crate::problem::outline::Meaning;
-use crate::source::Span;
 use crate::syntax::ast::{Cells, Expr, Key, Name, Operator, Term, Word};
+use crate::text::{ErrorKind, Result, Span};
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use super::Resolver;
 use super::expr::Context;
-use crate::error::Result;
 use crate::problem::model::Field;
 use crate::problem::outline::{Meaning, Outline, print_field};
 use crate::syntax::ast::{Chunk, Form, Goal, Motion, Name, Print, Symmetry, Word};
+use crate::text::Result;
 
 impl<'a> Resolver<'a> {
     pub(super) fn goal(&mut self, goal: &'a Goal) -> Result<()> {

@@ -4,12 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Resolver;
 use super::expr::Context;
-use crate::error::{ErrorKind, Result};
 use crate::problem::limits::MAX_KINDS;
 use crate::problem::outline::Meaning;
-use crate::source::Span;
 use crate::syntax::ast::{Amount, Cells, Group, Name, Place, Relation, Require, Tally, Target};
 use crate::syntax::lacking;
+use crate::text::{ErrorKind, Result, Span};
 
 /// The `place` statements, and the mentions of kinds that they must bear out.
 #[derive(Default)]

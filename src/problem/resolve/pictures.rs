@@ -3,14 +3,13 @@
 use itertools::Itertools;
 
 use super::Resolver;
-use crate::error::{ErrorKind, Result, Warning, quote};
 use crate::problem::eval::Value;
 use crate::problem::limits::MAX_WARNINGS;
 use crate::problem::model::Terrain;
 use crate::problem::outline::Picture;
 use crate::problem::read::Grid;
 use crate::problem::shapes::{Drawing, drawing, sketch};
-use crate::source::{Source, Span};
+use crate::text::{ErrorKind, Result, Source, Span, Warning, quote};
 
 impl Resolver<'_> {
     /// The cells of the `shape` at `whole`.

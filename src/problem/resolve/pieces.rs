@@ -3,19 +3,18 @@
 use std::path::Path;
 
 use super::Resolver;
-use crate::error::{ErrorKind, Result, quote};
 use crate::problem::betza;
 use crate::problem::eval::{Evaluator, Values};
 use crate::problem::limits::MAX_USE_DEPTH;
 use crate::problem::moves::{Definition, Part, Powers};
 use crate::problem::outline::Meaning;
 use crate::problem::shapes::Figure;
-use crate::source::{Source, Span};
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{
     Expr, FigureForm, Form, Loop, Movement, Moves, Name, Piece, Statement, Text,
 };
 use crate::syntax::{first_foreign, parse};
+use crate::text::{ErrorKind, Result, Source, Span, quote};
 
 const BUILT_INS: &str = include_str!("../../../grammar/pieces.q");
 const YIELDING: &str = include_str!("../../../grammar/more-pieces.q");

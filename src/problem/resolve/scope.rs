@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, ErrorKind, Result, quote};
 use crate::problem::names::{PLURAL_ENDINGS, plural};
 use crate::problem::outline::Meaning;
-use crate::source::{Source, Span};
 use crate::syntax::ast::Name;
+use crate::text::{Error, ErrorKind, Result, Source, Span, quote};
 
 type Table = FxHashMap<String, Entry>;
 

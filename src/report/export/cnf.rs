@@ -2,8 +2,8 @@
 
 use super::{Names, Written, comment};
 use crate::api::Sense;
-use crate::error::{Error, ErrorKind, Result};
 use crate::matrix::{Matrix, cnf};
+use crate::text::{Error, ErrorKind, Result};
 
 /// About a gigabyte of text.
 const MOST_LITERALS: usize = 100_000_000;

@@ -5,8 +5,8 @@ use petgraph::visit::EdgeRef;
 use super::placement_name;
 use crate::api::Case;
 use crate::compile;
-use crate::error::{Result, escape_controls};
 use crate::stop::Stop;
+use crate::text::{Result, escape_controls};
 
 /// Each node is pinned to its cell, for `neato`.
 pub(super) fn write(case: &Case) -> Result<String> {

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use super::{Names, Written, comment};
 use crate::api::Sense;
-use crate::error::Result;
 use crate::matrix::{Bounds, Cost, Matrix, OptionId};
+use crate::text::Result;
 
 /// Solvers hold numbers in doubles, which are exact up to here.
 const LARGEST_EXACT: Cost = 1 << 53;

@@ -9,10 +9,10 @@ use itertools::Itertools;
 
 use crate::api::{Case, Goal, Options, Run, Sense, Subject};
 use crate::compile::Compiled;
-use crate::error::{Result, Warning, escape_controls};
 use crate::matrix::dlx::DlxFile;
 use crate::matrix::{ItemId, Matrix, OptionId};
 use crate::problem::{Placement, Problem};
+use crate::text::{Result, Warning, escape_controls};
 
 /// A format that another program reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

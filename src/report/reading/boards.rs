@@ -9,11 +9,10 @@ use serde::Deserialize;
 use super::cells::{Cells, without_trimmings};
 use super::{Claim, Notation, is_columns, misread, squeezed};
 use crate::api::{BLOCKED, BoardCase, Colour, Layout, OPEN, WALL};
-use crate::error::{Error, Result, quote};
 use crate::problem::{CellId, KindId, Placement, Problem, counted};
 use crate::report::tiles::TAG;
 use crate::report::{Artist, Look, symbols};
-use crate::source::Source;
+use crate::text::{Error, Result, Source, quote};
 
 /// The kinds that each word may stand for; none for an empty cell.
 type Vocabulary = HashMap<String, Vec<KindId>>;

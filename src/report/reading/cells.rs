@@ -2,11 +2,10 @@
 
 use super::{misread, squeezed};
 use crate::api::Layout;
-use crate::error::Result;
 use crate::report::board::labels;
 use crate::report::tiles::{CORNERS, TAG, neighbours};
 use crate::report::words::counted;
-use crate::source::Source;
+use crate::text::{Result, Source};
 
 pub(super) struct Cells<'a> {
     cols: usize,

@@ -10,8 +10,7 @@ pub(crate) use verdict::nothing_to_check;
 use serde::Deserialize;
 
 use super::words::squeezed;
-use crate::error::{Error, ErrorKind, Result};
-use crate::source::{Source, Span};
+use crate::text::{Error, ErrorKind, Result, Source, Span};
 
 /// The answer of a case without an optimum.
 const NONE: &str = "none";

@@ -6,10 +6,9 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{Claim, Notation, misread, squeezed};
-use crate::error::Result;
 use crate::matrix::OptionId;
 use crate::matrix::dlx::DlxFile;
-use crate::source::Source;
+use crate::text::{Result, Source};
 
 pub(crate) struct CoverNotation<'a> {
     file: &'a DlxFile,

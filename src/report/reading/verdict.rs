@@ -6,11 +6,10 @@ use super::boards::BoardNotation;
 use super::options::CoverNotation;
 use super::{Claim, read};
 use crate::api::{Case, Subject};
-use crate::error::{Error, ErrorKind, Result, quote};
 use crate::matrix::dlx::DlxFile;
 use crate::matrix::{Bounds, OptionId};
 use crate::problem::{self, Amount, counted};
-use crate::source::Source;
+use crate::text::{Error, ErrorKind, Result, Source, quote};
 
 impl Case {
     /// Checks each solution in a text, which is in the form of [`Format::Text`], `Columns`,

@@ -1,7 +1,7 @@
 //! Expressions as written.
 
 use super::Name;
-use crate::source::Span;
+use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {

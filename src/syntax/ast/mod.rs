@@ -3,7 +3,7 @@
 mod expr;
 mod piece;
 
-use crate::source::Span;
+use crate::text::Span;
 pub(crate) use expr::{Expr, Function, Operator, Term, Word};
 pub(crate) use piece::{Figure, FigureForm, Freedom, Hop, Movement, Moves, Piece, Stride, Via};
 

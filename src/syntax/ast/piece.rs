@@ -1,7 +1,7 @@
 //! A `piece` statement as written.
 
 use super::{Expr, Name, Text};
-use crate::source::Span;
+use crate::text::Span;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {

@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use super::{GridReader, Line};
-use crate::error::{Warning, quote};
-use crate::source::Span;
 use crate::syntax::ast::Content;
+use crate::text::{Span, Warning, quote};
 
 impl GridReader<'_> {
     /// A warning if a column of numbers is more likely a map with one digit a cell.

@@ -3,13 +3,12 @@
 use itertools::Itertools;
 
 use super::{GridReader, Line, usual_count};
-use crate::error::{Result, quote};
 use crate::problem::names::counted;
 use crate::problem::read::grid::Grid;
 use crate::problem::read::pasted::{Pasted, is_quoted};
 use crate::problem::read::words::characters;
-use crate::source::Span;
 use crate::syntax::ast::Content;
+use crate::text::{Result, Span, quote};
 
 impl<'a> GridReader<'a> {
     pub(super) fn sized_list(

@@ -10,12 +10,11 @@ use super::grid::{Entry, Grid};
 use super::likeness::unseen_difference;
 use super::numerals::{SCALE_UP, Setting, check_whole};
 use super::words::{Words, characters};
-use crate::error::{Error, ErrorKind, Result, quote};
 use crate::problem::limits::MAX_PLACEMENTS;
 use crate::problem::names::counted;
-use crate::source::{Span, spelt_integer};
 use crate::stop::Pace;
 use crate::syntax::ast::Content;
+use crate::text::{Error, ErrorKind, Result, Span, quote, spelt_integer};
 
 /// The values of a grid that one line holds.
 #[derive(Clone, Copy)]

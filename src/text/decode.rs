@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::error::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, Result};
 
 const CTRL_Z: char = '\u{1a}';
 pub(super) const SAVE_AS_TEXT: &str =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::escape_controls;
-use crate::source::{Source, Span};
+use super::{Source, Span};
 
 /// The most characters that are shown before, of and after the span.
 const CONTEXT: usize = 60;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, ErrorKind, Result, quote};
+use super::{Error, ErrorKind, Result, quote};
 
 /// The encoding of files that are not UTF-8 and have no byte order mark. The default is GBK, with
 /// a warning wherever that choice matters.

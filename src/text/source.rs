@@ -1,9 +1,5 @@
 //! A file's name and its text, however it was saved.
 
-mod decode;
-mod encoding;
-mod readings;
-
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
@@ -12,9 +8,7 @@ use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 
-use crate::error::{Error, ErrorKind, Result, Warning, quote};
-
-pub use encoding::Encoding;
+use super::{Encoding, Error, ErrorKind, Result, Warning, decode, quote};
 
 /// The largest file, in bytes.
 const MAX_BYTES: u64 = 256 << 20;
@@ -25,20 +19,20 @@ const MAX_BYTES: u64 = 256 << 20;
 /// lines end in `\n`, and full-width characters, Unicode spaces and curly quotes have become their
 /// ASCII twins. Bytes that mean nothing are an error once a [`Model`](crate::Model) needs them.
 #[derive(Clone, Debug)]
-pub struct Source(Arc<Contents>);
+pub struct Source(pub(super) Arc<Contents>);
 
 #[derive(Debug)]
-struct Contents {
-    name: String,
-    path: Option<PathBuf>,
-    text: String,
+pub(super) struct Contents {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub text: String,
     /// What the caller asked for, which holds for the files that this one uses too.
-    encoding: Encoding,
+    pub encoding: Encoding,
     /// The encoding that the text was read in.
-    codec: &'static encoding_rs::Encoding,
+    pub codec: &'static encoding_rs::Encoding,
     /// The bytes before any were replaced, with UTF-16 as UTF-8. Empty if they are all ASCII.
-    saved: Vec<u8>,
-    warning: Option<Warning>,
+    pub saved: Vec<u8>,
+    pub warning: Option<Warning>,
 }
 
 /// Bytes of a [`Source`]'s text.
@@ -64,7 +58,7 @@ impl Span {
 }
 
 impl Contents {
-    fn new(name: String, text: String) -> Self {
+    pub fn new(name: String, text: String) -> Self {
         let saved = if text.is_ascii() { Vec::new() } else { text.clone().into_bytes() };
         let (text, encoding) = (with_ascii_twins(text), Encoding::default());
         Self { name, path: None, text, encoding, codec: UTF_8, saved, warning: None }

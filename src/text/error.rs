@@ -1,16 +1,12 @@
 //! Errors and warnings: a sentence, the place at fault, and perhaps a hint.
 
-mod place;
-mod render;
-
 use std::fmt;
 use std::ops::Range;
 
-use crate::source::{Source, Span};
+use super::place::Place;
+use super::render::{self, quote};
+use super::{Source, Span};
 use crate::stop::Stopped;
-use place::Place;
-
-pub(crate) use render::{escape_controls, escape_json_controls, quote};
 
 /// The result of anything in this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -54,12 +50,12 @@ pub struct Warning {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Diagnostic {
-    message: String,
-    file: Option<String>,
-    place: Option<Place>,
-    notes: Vec<String>,
-    hint: Option<String>,
+pub(super) struct Diagnostic {
+    pub message: String,
+    pub file: Option<String>,
+    pub place: Option<Place>,
+    pub notes: Vec<String>,
+    pub hint: Option<String>,
 }
 
 impl Diagnostic {

@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::Diagnostic;
+use super::error::Diagnostic;
 use super::place::Place;
 
 /// The most characters of a user's text that a sentence repeats.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use encoding_rs::{GBK, UTF_8};
 
 use super::decode::{SAVE_AS_TEXT, ascii_twin, normalise};
-use super::{Contents, Source, Span, with_ascii_twins};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use super::source::Contents;
+use super::{Error, ErrorKind, Result, Warning};
+use super::{Source, Span, with_ascii_twins};
 
 const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 
