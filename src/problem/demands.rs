@@ -46,6 +46,7 @@ fn role(form: &Form) -> Role {
         }
         Form::Place(_) | Form::Fix(..) | Form::Cover(_) | Form::Symmetric(_) => Role::Rule,
         Form::Require(_) | Form::Tally(_) | Form::Balance(..) => Role::Rule,
+        Form::Forbid(..) | Form::Connect(_) => Role::Rule,
         Form::Block(_) | Form::Wall(_) => Role::Terrain,
         Form::Goal(_) | Form::Objective(_) | Form::Print(_) => Role::Question,
         Form::Let(..) | Form::Grid(..) | Form::Input(_) | Form::Data(_) => Role::Setting,

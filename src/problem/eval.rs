@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
+use super::loops;
 use super::outline::{Identity, Meaning, Outline};
 use super::read::{CellList, Grid};
 use crate::stop::Pace;
@@ -71,6 +72,8 @@ pub(super) struct Evaluator<'a> {
     pub pace: &'a Pace,
     /// The values of the names of a `for`.
     pub locals: [i64; Loop::MAX_NAMES],
+    /// The product of the lengths of their ranges.
+    pub repeats: u64,
 }
 
 /// An evaluator with the cell and the kind that it speaks of.
@@ -82,7 +85,7 @@ struct At<'e, 'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(outline: &'a Outline, values: &'a Values, pace: &'a Pace) -> Self {
-        Self { outline, source: &outline.source, values, pace, locals: [0; _] }
+        Self { outline, source: &outline.source, values, pace, locals: [0; _], repeats: 1 }
     }
 
     /// For the expressions of a file that was brought in by `use`.
@@ -104,6 +107,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn integer(&self, expr: &'a Expr) -> Result<i64> {
         At { evaluator: self, subject: &Subject::default() }.integer(expr)
+    }
+
+    /// An integer, perhaps on a cell.
+    pub fn integer_at(&self, subject: Option<Subject>, expr: &'a Expr) -> Result<i64> {
+        subject.map_or_else(|| self.integer(expr), |subject| self.integer_on(subject, expr))
     }
 
     /// An integer that is the `what` of something, and no less than `least`.
@@ -188,6 +196,8 @@ impl<'a> At<'_, 'a> {
             Term::Integer(integer) => Some(*integer),
             Term::Local(position) => Some(self.evaluator.locals[*position]),
             Term::Word(word) => Some(self.word(*word, expr.span)? as i64),
+            Term::WordAt(..) => unreachable!("only a pattern looks at other cells"),
+            Term::Sum(term, repeat) => return self.series(term, repeat, expr.span),
             Term::Negate(inner) => self.integer(inner)?.checked_neg(),
             Term::Not(inner) => Some((self.integer(inner)? == 0).into()),
             Term::Call(function, arguments) => self.call(*function, arguments)?,
@@ -210,6 +220,17 @@ impl<'a> At<'_, 'a> {
             part => Some(Value::Integer(part.fits(kind).into())),
         };
         value.ok_or_else(|| self.evaluator.needs_data(name.span))
+    }
+
+    /// `sum(term for …)`.
+    fn series(&self, term: &'a Expr, repeat: &'a Loop, span: Span) -> Result<Value<'a>> {
+        let mut total = 0_i64;
+        loops::for_each_term(repeat, *self.evaluator, &mut |round| {
+            let value = At { evaluator: &round, subject: self.subject }.integer(term)?;
+            total = total.checked_add(value).ok_or_else(|| round.overflow(span))?;
+            Ok(())
+        })?;
+        Ok(Value::Integer(total))
     }
 
     /// A grid's sum over the cells of a placement.

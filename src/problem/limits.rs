@@ -9,6 +9,8 @@ pub(super) const MAX_RULE_SIZE: usize = 1 << 26;
 pub(super) const MAX_MOVES: usize = 1 << 22;
 /// The most values that the names of one `for` take, all together.
 pub(super) const MAX_ROUNDS: u64 = 1 << 22;
+/// The most terms of a `sum(…)`, times the rounds of the loops around it.
+pub(super) const MAX_SUM_TERMS: u64 = 1 << 30;
 /// The most cells of the polyominoes of `shapes`.
 pub(super) const MAX_POLYOMINO: u64 = 10;
 /// The most terms of a `let` that names the cell, and how deep they nest, with others written out.

@@ -1,7 +1,7 @@
 //! The rounds of a `for`.
 
 use super::eval::Evaluator;
-use super::limits::MAX_ROUNDS;
+use super::limits::{MAX_ROUNDS, MAX_SUM_TERMS};
 use crate::syntax::ast::Loop;
 use crate::text::{ErrorKind, Result};
 
@@ -22,14 +22,24 @@ pub(super) fn for_each<'a>(
     visit: &mut dyn FnMut(Evaluator<'a>) -> Result<()>,
 ) -> Result<()> {
     match repeat {
-        Some(repeat) => Rounds { repeat, visit, values_left: MAX_ROUNDS }.run(0, evaluator),
+        Some(repeat) => Rounds { repeat, visit, values_left: MAX_ROUNDS, most_repeats: u64::MAX }
+            .run(0, evaluator),
         None => visit(evaluator),
     }
 }
 
+/// The same for the `for` of a `sum(…)`, which may itself be worked out many times.
+pub(super) fn for_each_term<'a>(
+    repeat: &'a Loop,
+    evaluator: Evaluator<'a>,
+    visit: &mut dyn FnMut(Evaluator<'a>) -> Result<()>,
+) -> Result<()> {
+    Rounds { repeat, visit, values_left: MAX_ROUNDS, most_repeats: MAX_SUM_TERMS }.run(0, evaluator)
+}
+
 /// `i = 1, j = 2`, for the first `depth` names.
 pub(super) fn round(repeat: &Loop, depth: usize, evaluator: &Evaluator) -> String {
-    let names = repeat.ranges.iter().take(depth).zip(evaluator.locals);
+    let names = repeat.ranges.iter().take(depth).zip(&evaluator.locals[repeat.outer_names..]);
     let values: Vec<_> = names.map(|(it, value)| format!("{} = {value}", it.name.text)).collect();
     values.join(", ")
 }
@@ -39,6 +49,8 @@ struct Rounds<'a, 'v> {
     visit: &'v mut dyn FnMut(Evaluator<'a>) -> Result<()>,
     /// How many more values the names may take, all together.
     values_left: u64,
+    /// The limit on [`Evaluator::repeats`].
+    most_repeats: u64,
 }
 
 impl<'a> Rounds<'a, '_> {
@@ -63,8 +75,15 @@ impl<'a> Rounds<'a, '_> {
             let error = evaluator.source.error(ErrorKind::TooLarge, repeat.span, message);
             error.with_hint("`where` and `per` speak of many cells in one statement")
         })?;
+        evaluator.repeats = evaluator.repeats.saturating_mul(length);
+        if evaluator.repeats > self.most_repeats {
+            let message = format!(
+                "with the loops around it, this `sum` goes past the limit of {MAX_SUM_TERMS} terms"
+            );
+            return Err(evaluator.source.error(ErrorKind::TooLarge, repeat.span, message));
+        }
         (first..=last).try_for_each(|value| {
-            evaluator.locals[depth] = value;
+            evaluator.locals[repeat.outer_names + depth] = value;
             self.run(depth + 1, evaluator)
         })
     }

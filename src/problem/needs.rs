@@ -15,6 +15,8 @@ pub(super) struct Needs {
     pub cell: bool,
     /// Anything of the placement but its cell.
     pub kind: bool,
+    /// The piece on another cell.
+    pub looks: bool,
     pub size: bool,
     pub shape: bool,
     /// A name that is 1 or 0 on each placement.
@@ -35,6 +37,7 @@ impl Needs {
         Self {
             cell: self.cell || other.cell,
             kind: self.kind || other.kind,
+            looks: self.looks || other.looks,
             size: self.size || other.size,
             shape: self.shape || other.shape,
             indicator: self.indicator || other.indicator,
@@ -64,6 +67,10 @@ impl Outline {
                 Meaning::Shape => Needs { shape: true, ..kind },
                 Meaning::Formula(index) => self.formulas[index].needs,
             },
+            Term::Entry(name, _) if self.meaning(name).is_of_kind() => {
+                Needs { looks: true, ..kind }
+            }
+            Term::WordAt(..) => Needs { looks: true, ..kind },
             Term::Word(Word::Row | Word::Col) => cell,
             Term::Word(Word::Colour) => kind,
             Term::Word(Word::Pieces) => indicator,

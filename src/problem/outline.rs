@@ -30,7 +30,7 @@ pub(super) enum Meaning {
 }
 
 /// A kind as expressions and groups see it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Identity {
     /// An index into [`Outline::pieces`].
     pub piece: usize,
@@ -38,6 +38,11 @@ pub(super) struct Identity {
 }
 
 impl Meaning {
+    /// Whether this is a piece or a colour.
+    pub fn is_of_kind(self) -> bool {
+        matches!(self, Self::Piece(_) | Self::Colour(_))
+    }
+
     /// Whether this is the piece or the colour of a kind.
     pub fn fits(self, kind: Identity) -> bool {
         self == Self::Piece(kind.piece) || Some(self) == kind.colour.map(Self::Colour)

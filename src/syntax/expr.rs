@@ -17,7 +17,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::infix(Rule::kw_and, Assoc::Left))
         .op(Op::prefix(Rule::nots))
         .op(Op::infix(Rule::comparison, Assoc::Left))
-        .op(Op::infix(Rule::sum, Assoc::Left))
+        .op(Op::infix(Rule::addition, Assoc::Left))
         .op(Op::infix(Rule::product, Assoc::Left))
         .op(Op::prefix(Rule::minuses))
         .op(Op::infix(Rule::power, Assoc::Right))
@@ -53,9 +53,8 @@ impl Builder<'_> {
             Rule::number => self.literal(node.text(), span)?,
             Rule::text => self.literal(&self.text(node).text, span)?,
             Rule::named if node.has(Rule::open) => self.call(node)?,
+            Rule::named if node.has(Rule::word) => self.word(node)?,
             Rule::named => self.named(node)?,
-            Rule::word => Term::Word(word(node.text())),
-            Rule::call => self.call(node)?,
             _ => Term::Bracketed(Box::new(self.expr(&node.get(Rule::expr))?)),
         };
         Ok(Expr { span, term })
@@ -82,9 +81,37 @@ impl Builder<'_> {
         }
     }
 
+    fn word(&mut self, node: &Node) -> Result<Term> {
+        let written = node.first().text();
+        match (word(written), node.has(Rule::open_square)) {
+            (word, false) => Ok(Term::Word(word)),
+            (word @ (Word::Colour | Word::Pieces), true) => {
+                Ok(Term::WordAt(word, self.exprs(node)?))
+            }
+            (_, true) => {
+                let message = format!("{} is not a list or a grid", quote(written));
+                Err(self.error(self.span(node), message))
+            }
+        }
+    }
+
+    fn sum(&mut self, node: &Node) -> Result<Term> {
+        let Some(repetition) = node.find(Rule::repetition) else {
+            let error = self.error(self.span(node), "`sum(...)` takes one value and a `for`");
+            return Err(error.with_hint(
+                "as in `sum(a[i] for i in 1..n)`; a rule on pieces is `sum colour to 15 per row`",
+            ));
+        };
+        let repeat = self.repetition(&repetition)?;
+        let term = self.expr_in(node)?;
+        self.locals.truncate(repeat.outer_names);
+        Ok(Term::Sum(Box::new(term), Box::new(repeat)))
+    }
+
     fn call(&mut self, node: &Node) -> Result<Term> {
         let name = node.first().text().to_ascii_lowercase();
         let (function, count, takes) = match name.as_str() {
+            "sum" => return self.sum(node),
             "abs" => (Function::Abs, 1..=1, "one value"),
             "min" => (Function::Min, 2..=usize::MAX, "two or more values"),
             "max" => (Function::Max, 2..=usize::MAX, "two or more values"),
@@ -92,6 +119,10 @@ impl Builder<'_> {
             "isqrt" => (Function::Isqrt, 1..=1, "one value"),
             _ => return Err(no_function(self.source(), self.span(&node.first()))),
         };
+        if let Some(repetition) = node.find(Rule::repetition) {
+            let message = format!("`{name}` takes {takes}, and only `sum` takes a `for`");
+            return Err(self.error(self.span(&repetition), message));
+        }
         let arguments = self.exprs(node)?;
         if !count.contains(&arguments.len()) {
             return Err(self.error(self.span(node), format!("`{name}` takes {takes}")));

@@ -94,7 +94,7 @@ pub(super) fn no_function(source: &Source, span: Span) -> Error {
     let message = format!("the language has no function {name}");
     lacking(source, span).unwrap_or_else(|| {
         source.error(ErrorKind::Syntax, span, message).with_hint(
-            "the functions are `abs`, `min`, `max`, `gcd` and `isqrt`, and `a ^ b` is a power",
+            "the functions are `abs`, `min`, `max`, `gcd`, `isqrt` and `sum`, and `a ^ b` is a power",
         )
     })
 }

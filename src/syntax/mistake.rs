@@ -8,7 +8,7 @@ use super::{Rule, is_reserved};
 use crate::text::{Error, ErrorKind, Source, Span, quote};
 
 /// What to call a missing part. Of those that would fit, the first is the one to ask for.
-const WANTED: [(Rule, &str); 42] = [
+const WANTED: &[(Rule, &str)] = &[
     (Rule::amount, "an amount, such as `8`, `at least 2` or `any`"),
     (Rule::symmetry, "a symmetry, such as `half turn`, `flips` or `(col, row)`"),
     (Rule::target, "`cell`, `empty cell` or the name of a piece"),
@@ -24,7 +24,11 @@ const WANTED: [(Rule, &str); 42] = [
     (Rule::kw_labels, "`labels` or characters in quotes"),
     (Rule::expr, "a value"),
     (Rule::number, "a value"),
+    (Rule::arithmetic, "the number of a colour"),
     (Rule::kw_in, "`in`"),
+    (Rule::kw_to, "`to` and an amount"),
+    (Rule::kw_a, "`a loop` or `a path`"),
+    (Rule::kw_loop, "`loop` or `path`"),
     (Rule::kw_by, "`by`"),
     (Rule::kw_under, "`under`"),
     (Rule::kw_turn, "`turn`"),

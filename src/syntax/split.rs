@@ -11,7 +11,7 @@ const MAX_NESTING: usize = 128;
 const MAX_STATEMENT_BYTES: usize = 16 << 20;
 
 /// Each statement's keyword, and an example of it.
-pub(super) const STATEMENTS: [(&str, &str); 22] = [
+pub(super) const STATEMENTS: [(&str, &str); 25] = [
     ("let", "let n = 8"),
     ("grid", "grid weight { ... }"),
     ("input", "input n, weight[n, n]"),
@@ -25,6 +25,9 @@ pub(super) const STATEMENTS: [(&str, &str); 22] = [
     ("place", "place 8 queens"),
     ("fix", "fix queen at d4"),
     ("require", "require at most 2 queens per row"),
+    ("sum", "sum colour to 15 per row"),
+    ("forbid", "forbid stones and stones[row, col + 1]"),
+    ("connect", "connect stones by knight as a loop"),
     ("cover", "cover where row == 1"),
     ("ignore", "ignore attacks between queens and rooks"),
     ("shield", "shield stones"),
@@ -107,7 +110,7 @@ impl<'a> Splitter<'a> {
             return Err(super::mistake::no_statement(self.source, span));
         };
         let mut takes_block = matches!(keyword, "board" | "grid" | "data");
-        let has_moves = matches!(keyword, "piece" | "require");
+        let has_moves = matches!(keyword, "piece" | "require" | "sum" | "connect");
         let mut powers = 0;
         let mut open = Vec::new();
         let mut after_operand = false;

@@ -2,8 +2,9 @@
 
 use super::Rule;
 use super::ast::{
-    Amount, BoardSize, Cell, Cells, Content, Counted, Edges, Expr, Form, Group, Input, Item, Key,
-    Loop, Objective, Pairs, Place, Range, Relation, Repeat, Require, Statement, Tally, Target,
+    Amount, BoardSize, Cell, Cells, Connect, Content, Counted, Edges, Expr, Form, Group, Input,
+    Item, Key, Loop, Objective, Pairs, Place, Range, Relation, Repeat, Require, Route, Statement,
+    Tally, Target,
 };
 use super::tree::{Builder, Node};
 use crate::text::{ErrorKind, Result, quote};
@@ -11,7 +12,7 @@ use crate::text::{ErrorKind, Result, quote};
 impl Builder<'_> {
     pub fn statement(&mut self, node: &Node, repetition: Option<&Node>) -> Result<Statement> {
         self.locals.clear();
-        let repeat = repetition.map(|it| self.repetition(node.rule(), it)).transpose()?;
+        let repeat = repetition.map(|it| self.repetition_of(node.rule(), it)).transpose()?;
         let form = match node.rule() {
             Rule::let_statement => Form::Let(self.name_in(node), self.expr_in(node)?),
             Rule::grid => Form::Grid(self.name_in(node), self.inside(&node.get(Rule::braces))),
@@ -25,13 +26,17 @@ impl Builder<'_> {
             Rule::piece => Form::Piece(self.piece(node)?),
             Rule::use_statement => Form::Use(self.text(&node.get(Rule::text))),
             Rule::place => Form::Place(self.place(node)?),
-            Rule::fix => Form::Fix(self.group_in(node, 0), self.cells_in(node)?),
-            Rule::require if node.has(Rule::target) => Form::Tally(Box::new(self.tally(node)?)),
-            Rule::require => Form::Require(self.require(node)?),
-            Rule::balance => Form::Balance(self.counted_in(node, 0), self.counted_in(node, 1)),
+            Rule::fix => Form::Fix(self.group_in(node, 0)?, self.cells_in(node)?),
+            Rule::require | Rule::sum if node.has(Rule::target) => {
+                Form::Tally(Box::new(self.tally(node)?))
+            }
+            Rule::require | Rule::sum => Form::Require(self.require(node)?),
+            Rule::balance => Form::Balance(self.counted_in(node, 0)?, self.counted_in(node, 1)?),
+            Rule::forbid => Form::Forbid(self.expr_in(node)?, self.cells_in(node)?),
+            Rule::connect => Form::Connect(Box::new(self.connect(node)?)),
             Rule::cover => Form::Cover(self.cells_in(node)?),
-            Rule::ignore => Form::Ignore(self.pairs(node)),
-            Rule::shield => Form::Shield(self.group_in(node, 0)),
+            Rule::ignore => Form::Ignore(self.pairs(node)?),
+            Rule::shield => Form::Shield(self.group_in(node, 0)?),
             Rule::symmetric => Form::Symmetric(self.symmetries(&node.get(Rule::under))?),
             Rule::count => Form::Goal(self.count(node)?),
             Rule::find => Form::Goal(self.find(node)?),
@@ -45,24 +50,32 @@ impl Builder<'_> {
         Ok(Statement { span, form, repeat })
     }
 
-    /// A `for`, whose names it brings into scope.
-    fn repetition(&mut self, repeated: Rule, node: &Node) -> Result<Loop> {
-        use Rule::{balance, block, cover, fix, piece, require, wall};
-        let span = self.span(node);
-        if !matches!(repeated, block | wall | fix | require | balance | cover | piece) {
-            let error = self.error(span, "`for` cannot repeat this statement");
+    /// The `for` after a statement.
+    fn repetition_of(&mut self, repeated: Rule, node: &Node) -> Result<Loop> {
+        use Rule::{balance, block, connect, cover, fix, forbid, piece, place, require, sum, wall};
+        let repeatable =
+            [block, wall, piece, place, fix, require, balance, sum, forbid, connect, cover];
+        if !repeatable.contains(&repeated) {
+            let error = self.error(self.span(node), "`for` cannot repeat this statement");
             return Err(error.with_hint(
-                "it can follow `block`, `wall`, `fix`, `require`, `cover` and `piece`",
+                "it can follow `block`, `wall`, `piece`, `place`, `fix`, `require`, `sum`, `forbid`, `connect` and `cover`",
             ));
         }
+        self.repetition(node)
+    }
+
+    /// A `for`, whose names it brings into scope.
+    pub fn repetition(&mut self, node: &Node) -> Result<Loop> {
+        let (span, outer_names) = (self.span(node), self.locals.len());
         let mut ranges = Vec::new();
         for range in node.all(Rule::range) {
             let (name, ends) = (self.name_in(&range), self.pair_in(&range)?);
             if self.locals.contains(&name.text) {
-                let message = format!("this `for` already has a range for {}", quote(&name.text));
+                let message =
+                    format!("{} already has a range in this statement", quote(&name.text));
                 return Err(self.error(name.span, message));
             }
-            if ranges.len() == Loop::MAX_NAMES {
+            if self.locals.len() == Loop::MAX_NAMES {
                 let message =
                     format!("this `for` has more than the limit of {} names", Loop::MAX_NAMES);
                 return Err(self.source().error(ErrorKind::TooLarge, name.span, message));
@@ -70,7 +83,7 @@ impl Builder<'_> {
             self.locals.push(name.text.clone());
             ranges.push(Range { name, ends });
         }
-        Ok(Loop { span, ranges, condition: self.exprs(node)?.pop() })
+        Ok(Loop { span, outer_names, ranges, condition: self.exprs(node)?.pop() })
     }
 
     /// The expressions among a node's children, if they are two.
@@ -169,7 +182,7 @@ impl Builder<'_> {
         let each_colour = node.find(Rule::kw_of).zip(node.find(Rule::kw_colour));
         Ok(Place {
             amount: self.amount(&node.get(Rule::amount))?,
-            group: self.group_in(node, 0),
+            group: self.group_in(node, 0)?,
             each_colour: each_colour.map(|(of, colour)| self.span(&of).to(self.span(&colour))),
             cells: self.cells_in(node)?,
         })
@@ -177,7 +190,7 @@ impl Builder<'_> {
 
     fn require(&mut self, node: &Node) -> Result<Require> {
         let amount = self.amount(&node.get(Rule::amount))?;
-        let counted = self.counted_in(node, 0);
+        let counted = self.counted_in(node, 0)?;
         let keys = node
             .all(Rule::key)
             .map(|key| Ok(Key { span: self.span(&key), parts: self.exprs(&key)? }));
@@ -187,14 +200,18 @@ impl Builder<'_> {
 
     fn tally(&mut self, node: &Node) -> Result<Tally> {
         let amount = self.amount(&node.get(Rule::amount))?;
-        let (counted, each) = (self.counted_in(node, 0), node.get(Rule::target));
+        let (counted, each) = (self.counted_in(node, 0)?, node.get(Rule::target));
         let target = match each.first().rule() {
             Rule::kw_cell => Target::Cell,
             Rule::kw_empty => Target::EmptyCell,
-            _ => Target::Group(self.group(&each)),
+            _ => Target::Group(self.group_in(&each, 0)?),
         };
         let relation = if node.has(Rule::kw_around) {
             Relation::Around(self.moves_in(node)?)
+        } else if counted.value.is_some() {
+            let word = node.find(Rule::kw_attacking).unwrap_or_else(|| node.get(Rule::kw_attacked));
+            let error = self.error(self.span(&word), "`sum` cannot follow attacks");
+            return Err(error.with_hint("name the moves, as in `around each cell by rook`"));
         } else if node.has(Rule::kw_attacking) {
             Relation::Attacking
         } else if matches!(target, Target::Group(_)) {
@@ -204,6 +221,25 @@ impl Builder<'_> {
             return Err(error.with_hint("name pieces here, or write `attacking each cell`"));
         };
         Ok(Tally { amount, counted, relation, target, cells: self.cells_in(node)? })
+    }
+
+    fn connect(&mut self, node: &Node) -> Result<Connect> {
+        let group = node.has(Rule::group).then(|| self.group_in(node, 0)).transpose()?;
+        let moves = node.has(Rule::moves).then(|| self.moves_in(node)).transpose()?;
+        let route = match node.find(Rule::route) {
+            None => None,
+            Some(route) if group.is_none() => {
+                let error =
+                    self.error(self.span(&route), "a loop or a path links pieces, not empty cells");
+                return Err(error.with_hint("put pieces there, as in `connect stones as a loop`"));
+            }
+            Some(route) if route.has(Rule::kw_loop) => Some(Route::Loop),
+            Some(route) => {
+                let ending = route.has(Rule::cells).then(|| self.cells_in(&route)).transpose()?;
+                Some(Route::Path { ending })
+            }
+        };
+        Ok(Connect { group, moves, route })
     }
 
     fn amount(&mut self, node: &Node) -> Result<Amount> {
@@ -216,40 +252,45 @@ impl Builder<'_> {
         })
     }
 
-    fn group_in(&mut self, parent: &Node, position: usize) -> Group {
-        let node = parent.all(Rule::group).nth(position);
-        self.group(&node.expect("the grammar requires this group"))
+    fn group_in(&mut self, parent: &Node, position: usize) -> Result<Group> {
+        let node = parent.all(Rule::group).nth(position).expect("the grammar requires this group");
+        let names = self.names(&node);
+        let colour = node.find(Rule::arithmetic).map(|it| self.expr(&it)).transpose()?;
+        Ok(Group {
+            span: self.span(&node),
+            names,
+            ends_in_pieces: node.has(Rule::kw_pieces),
+            colour: colour.map(Box::new),
+        })
     }
 
-    fn counted_in(&mut self, parent: &Node, position: usize) -> Counted {
+    fn counted_in(&mut self, parent: &Node, position: usize) -> Result<Counted> {
+        if parent.rule() == Rule::sum {
+            let value = self.expr_in(parent)?;
+            let group =
+                Group { span: value.span, names: Vec::new(), ends_in_pieces: true, colour: None };
+            return Ok(Counted { group, cells: false, value: Some(value) });
+        }
         let rules: Vec<_> = parent.pairs().map(|pair| pair.as_rule()).collect();
         let before = rules.windows(2).filter(|pair| pair[1] == Rule::group).nth(position);
         let cells = before.is_some_and(|pair| pair[0] == Rule::cells_of);
-        Counted { group: self.group_in(parent, position), cells }
+        Ok(Counted { group: self.group_in(parent, position)?, cells, value: None })
     }
 
-    fn group(&mut self, node: &Node) -> Group {
-        Group {
-            span: self.span(node),
-            names: self.names(node),
-            ends_in_pieces: node.has(Rule::kw_pieces),
-        }
-    }
-
-    fn pairs(&mut self, node: &Node) -> Pairs {
+    fn pairs(&mut self, node: &Node) -> Result<Pairs> {
         let within = node.has(Rule::kw_within);
-        if let Some(colours) = node.find(Rule::kw_colours) {
+        Ok(if let Some(colours) = node.find(Rule::kw_colours) {
             let span = self.span(&colours);
             Pairs::Colours { within, span }
         } else if node.has(Rule::kw_types) {
             Pairs::Types { within }
         } else if within {
-            Pairs::Within(self.group_in(node, 0))
+            Pairs::Within(self.group_in(node, 0)?)
         } else if node.has(Rule::kw_between) {
-            Pairs::Between(self.group_in(node, 0), self.group_in(node, 1))
+            Pairs::Between(self.group_in(node, 0)?, self.group_in(node, 1)?)
         } else {
             Pairs::All
-        }
+        })
     }
 }
 

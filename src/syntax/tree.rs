@@ -54,7 +54,7 @@ impl<'a> Node<'a> {
 pub(super) struct Builder<'a> {
     source: &'a Source,
     name_count: usize,
-    /// The names of the statement's `for` that are in scope.
+    /// The names of each `for` that is in scope.
     pub locals: Vec<String>,
 }
 

@@ -1,6 +1,7 @@
 //! Colours, and the kinds in play.
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::Builder;
 use crate::problem::eval::Subject;
@@ -8,25 +9,25 @@ use crate::problem::limits::{MAX_KINDS, MAX_PLACEMENTS};
 use crate::problem::model::{Amount, Colour, Kind, KindId};
 use crate::problem::moves::MoveTable;
 use crate::problem::outline::Identity;
-use crate::syntax::ast::{self, Form, Place};
-use crate::text::{ErrorKind, Result, Span};
+use crate::syntax::ast::{self, Expr, Form, Group, Place};
+use crate::text::{ErrorKind, Result, Span, quote};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_kinds(&mut self) -> Result<()> {
         self.problem.colours = self.colours()?;
         self.moves = MoveTable::complete(&self.outline.pieces, self.evaluator)?;
-        let places = self.outline.forms().filter_map(|form| match form {
-            Form::Place(place) => Some(place),
+        let places = self.outline.statements.iter().filter_map(|it| match &it.form {
+            Form::Place(place) => Some((it, place)),
             _ => None,
         });
-        let places: Vec<_> = places.collect();
-        let mut kind_count = 0;
-        for place in &places {
-            kind_count += self.colours_of(place).len();
-            self.check_kind_count(kind_count, place.group.span)?;
+        let mut placed = FxHashMap::default();
+        for (statement, place) in places.clone() {
+            self.each_round(statement, |this| this.note_kinds(place, &mut placed))?;
         }
-        self.problem.shields.grow(kind_count);
-        places.into_iter().try_for_each(|place| self.add_place(place))?;
+        self.problem.shields.grow(placed.len());
+        for (statement, place) in places {
+            self.each_round(statement, |this| this.add_place(place))?;
+        }
         self.sort_placements();
         Ok(())
     }
@@ -55,12 +56,72 @@ impl<'a> Builder<'a> {
         Ok(Vec::new())
     }
 
-    /// The colour of each kind that a `place` brings into play.
-    fn colours_of(&self, place: &Place) -> Vec<Option<usize>> {
-        match place.each_colour {
-            Some(_) => (0..self.problem.colours.len()).map(Some).collect(),
-            None => vec![self.outline.piece_and_colour(&place.group.names).1],
+    /// The kinds that a `place` brings into play.
+    fn kinds_placed(&self, place: &'a Place) -> Result<Vec<Identity>> {
+        let (piece, named) = self.outline.piece_and_colour(&place.group.names);
+        let colours = match (place.each_colour, &place.group.colour) {
+            (Some(_), _) => (0..self.problem.colours.len()).map(Some).collect(),
+            (None, Some(number)) => vec![Some(self.colour(number, None)?)],
+            (None, None) => vec![named],
+        };
+        let piece = piece.expect("`place` names a piece");
+        Ok(colours.into_iter().map(|colour| Identity { piece, colour }).collect())
+    }
+
+    /// Refuses a kind that is placed twice, and too many kinds, before any is laid out.
+    fn note_kinds(&self, place: &'a Place, placed: &mut FxHashMap<Identity, Span>) -> Result<()> {
+        let span = place.group.span;
+        for kind in self.kinds_placed(place)? {
+            if let Some(first) = placed.insert(kind, span) {
+                let written = quote(&self.outline.written(span));
+                let line = self.outline.source.line_of(first.start);
+                let error =
+                    self.outline.error(span, format!("there is already a `place` for {written}"));
+                return Err(error
+                    .with_note(format!("the first is on line {line}"))
+                    .with_hint("use `require` or `fix` to say more about them"));
+            }
         }
+        self.check_kind_count(placed.len(), span)
+    }
+
+    /// The index of the colour that follows `of colour`, perhaps on a cell.
+    pub(super) fn colour(&self, number: &'a Expr, subject: Option<Subject>) -> Result<usize> {
+        let (value, count) =
+            (self.evaluator.integer_at(subject, number)?, self.problem.colours.len());
+        if (1..=count as i64).contains(&value) {
+            return Ok(value as usize - 1);
+        }
+        let message = format!("there is no colour {value}: the colours are numbered 1 to {count}");
+        let error = self.outline.error(number.span, message);
+        Err(match subject {
+            Some(subject) => (self.evaluator.on_cell(error, subject.cell))
+                .with_hint("leave such cells out, as in `fix stone of colour clue where clue > 0`"),
+            None => error,
+        })
+    }
+
+    /// The kinds of a group. Only a bare `pieces` may have none.
+    pub(super) fn kinds_of(&mut self, group: &'a Group, rule: Span) -> Result<Vec<KindId>> {
+        self.spend(self.identities.len(), rule)?;
+        let colour = group.colour.as_ref().map(|it| self.colour(it, None)).transpose()?;
+        self.kinds_with(group, colour)
+    }
+
+    /// The same, where the colour after `of colour` is known.
+    pub(super) fn kinds_with(&self, group: &Group, colour: Option<usize>) -> Result<Vec<KindId>> {
+        let fits = |kind: Identity| {
+            group.names.iter().all(|name| self.outline.meaning(name).fits(kind))
+                && (colour.is_none() || colour == kind.colour)
+        };
+        let kinds = (0..).zip(&self.identities).filter(|&(_, &kind)| fits(kind));
+        let kinds: Vec<_> = kinds.map(|(id, _)| id).collect();
+        if kinds.is_empty() && (colour.is_some() || !group.names.is_empty()) {
+            let written = quote(&self.outline.written(group.span));
+            let message = format!("no `place` statement brings {written} into play");
+            return Err(self.outline.error(group.span, message));
+        }
+        Ok(kinds)
     }
 
     fn check_kind_count(&self, kinds: usize, span: Span) -> Result<()> {
@@ -79,12 +140,10 @@ impl<'a> Builder<'a> {
 
     fn add_place(&mut self, place: &'a Place) -> Result<()> {
         let amount = self.amount(&place.amount, None)?;
-        let name = place.group.names.last().expect("`place` names a piece");
-        let definition = self.outline.slot(name);
-        let (piece, colours) = (self.piece_in_play(definition)?, self.colours_of(place));
-        self.reserve(piece, colours.len(), place.group.span)?;
-        for colour in colours {
-            let kind = Identity { piece: definition, colour };
+        let kinds = self.kinds_placed(place)?;
+        let piece = self.piece_in_play(kinds[0].piece)?;
+        self.reserve(piece, kinds.len(), place.group.span)?;
+        for kind @ Identity { colour, .. } in kinds {
             let usable = match self.problem.pieces[piece].shapes.is_empty() {
                 true => {
                     self.open_among(&place.cells, Subject { kind, size: 1, ..Subject::default() })?

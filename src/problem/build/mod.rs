@@ -120,10 +120,13 @@ impl<'a> Builder<'a> {
                 return Err(error.with_hint("name the cells with `at`, or group them with `per`"));
             }
         }
-        loops::for_each(statement.repeat.as_ref(), self.evaluator, &mut |round| {
+        let outside = self.evaluator;
+        loops::for_each(statement.repeat.as_ref(), outside, &mut |round| {
             self.evaluator = round;
             add(self)
-        })
+        })?;
+        self.evaluator = outside;
+        Ok(())
     }
 
     fn add_terrain(&mut self) -> Result<()> {

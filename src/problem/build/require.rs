@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
         let (rule, amounts) = (statement.span, require.amount.exprs());
         let is_shared = !self.outline.needs(amounts).varies();
         let shared_amount = is_shared.then(|| self.amount(&require.amount, None)).transpose()?;
-        let kinds = self.kinds_of(&require.counted.group.names, rule)?;
+        let kinds = self.kinds_of(&require.counted.group, rule)?;
         let keys = require.keys.iter().flat_map(|key| &key.parts);
         let needs = self.outline.needs(keys.chain(amounts).chain(require.cells.condition()));
         if needs.shape {

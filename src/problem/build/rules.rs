@@ -9,7 +9,7 @@ use crate::problem::loops;
 use crate::problem::model::{
     Amount, Balance, CellId, KindId, Placement, RequiredGroup, Requirement, Terrain, Truce,
 };
-use crate::syntax::ast::{Cells, Form, Group, Name, Pairs, Statement};
+use crate::syntax::ast::{Cells, Form, Group, Pairs, Statement};
 use crate::text::{ErrorKind, Result, Span, Warning, quote};
 
 impl<'a> Builder<'a> {
@@ -22,7 +22,10 @@ impl<'a> Builder<'a> {
             }
         }
         for statement in &self.outline.statements {
-            if !matches!(statement.form, Form::Block(_) | Form::Wall(_) | Form::Piece(_)) {
+            if !matches!(
+                statement.form,
+                Form::Block(_) | Form::Wall(_) | Form::Piece(_) | Form::Place(_)
+            ) {
                 self.each_round(statement, |this| this.add_rule(statement))?;
             }
         }
@@ -38,8 +41,8 @@ impl<'a> Builder<'a> {
             Form::Require(require) => self.add_requirement(require, statement)?,
             Form::Tally(tally) => self.add_tally(tally, statement)?,
             Form::Balance(first, second) => {
-                let left = self.kinds_of(&first.group.names, span)?;
-                let right = self.kinds_of(&second.group.names, span)?;
+                let left = self.kinds_of(&first.group, span)?;
+                let right = self.kinds_of(&second.group, span)?;
                 let counts_cells = [
                     first.cells && self.has_shapes(&left),
                     second.cells && self.has_shapes(&right),
@@ -53,7 +56,7 @@ impl<'a> Builder<'a> {
                 }
             }
             Form::Shield(group) => {
-                let kinds = self.kinds_of(&group.names, span)?;
+                let kinds = self.kinds_of(group, span)?;
                 self.problem.shields.extend(kinds.into_iter().map(|kind| kind as usize));
             }
             Form::Symmetric(symmetries) => {
@@ -96,14 +99,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The kinds that all of a group's names fit.
-    pub(super) fn kinds_of(&mut self, names: &[Name], rule: Span) -> Result<Vec<KindId>> {
-        self.spend(self.identities.len(), rule)?;
-        let fits = |kind| names.iter().all(|name| self.outline.meaning(name).fits(kind));
-        let kinds = (0..).zip(&self.identities).filter(|&(_, &kind)| fits(kind));
-        Ok(kinds.map(|(id, _)| id).collect())
-    }
-
     pub(super) fn kind_set(&self, kinds: Vec<KindId>) -> FixedBitSet {
         let mut set = FixedBitSet::with_capacity(self.identities.len());
         set.extend(kinds.into_iter().map(|kind| kind as usize));
@@ -114,12 +109,13 @@ impl<'a> Builder<'a> {
         kinds.iter().any(|&kind| self.shaped[kind as usize].is_some())
     }
 
-    fn truce(&mut self, pairs: &Pairs, rule: Span) -> Result<Truce> {
-        let mut set = |names: &[Name]| self.kinds_of(names, rule).map(|it| self.kind_set(it));
+    fn truce(&mut self, pairs: &'a Pairs, rule: Span) -> Result<Truce> {
+        let all = self.kind_set((0..self.identities.len() as KindId).collect());
+        let mut set = |group| self.kinds_of(group, rule).map(|it| self.kind_set(it));
         Ok(match pairs {
-            Pairs::All => Truce::Between(set(&[])?, set(&[])?),
-            Pairs::Within(group) => Truce::Between(set(&group.names)?, set(&group.names)?),
-            Pairs::Between(left, right) => Truce::Between(set(&left.names)?, set(&right.names)?),
+            Pairs::All => Truce::Between(all.clone(), all),
+            Pairs::Within(group) => Truce::Between(set(group)?, set(group)?),
+            Pairs::Between(left, right) => Truce::Between(set(left)?, set(right)?),
             Pairs::Colours { within: true, .. } => Truce::WithinColours,
             Pairs::Colours { within: false, .. } => Truce::BetweenColours,
             Pairs::Types { within: true } => Truce::WithinTypes,
@@ -127,31 +123,50 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn add_fix(&mut self, group: &Group, cells: &'a Cells, statement: &Statement) -> Result<()> {
-        let rule = statement.span;
-        let [kind] = self.kinds_of(&group.names, rule)?[..] else {
+    fn add_fix(&mut self, group: &'a Group, cells: &'a Cells, statement: &Statement) -> Result<()> {
+        let (rule, needs) = (statement.span, self.outline.needs(cells.condition()));
+        let colour_by_cell =
+            group.colour.as_deref().filter(|it| self.outline.needs([*it]).varies());
+        let kinds = match colour_by_cell {
+            Some(_) => self.kinds_with(group, None)?,
+            None => self.kinds_of(group, rule)?,
+        };
+        if colour_by_cell.is_none() && kinds.len() > 1 {
             let piece = quote(&self.outline.written(group.span));
             let error = self
                 .outline
                 .error(group.span, format!("this `fix` does not say which colour of {piece}"));
-            return Err(error.with_hint("`fix` takes one kind, so name a colour before the piece"));
-        };
-        let sites = self.sites(&[kind], self.outline.needs(cells.condition()), cells, 1, rule)?;
-        let (mut groups, mut holders) = (Vec::new(), Vec::new());
+            return Err(error.with_hint("name a colour before the piece, or add `of colour 1`"));
+        }
+        let sites = self.sites(&kinds, needs, cells, 1, rule)?;
+        let mut groups = Vec::new();
         for on_cell in sites.all.chunk_by(|a, b| a.cell == b.cell) {
             let cell = on_cell[0].cell;
-            holders.clear();
-            on_cell.iter().try_for_each(|&it| self.collect(&sites, it, &mut holders, rule))?;
-            if holders.is_empty() {
+            let kind = match colour_by_cell {
+                Some(number) => {
+                    let subject = Subject { cell: cell as usize, ..Subject::default() };
+                    let kinds = self.kinds_with(group, Some(self.colour(number, Some(subject))?));
+                    kinds.map_err(|error| self.evaluator.on_cell(error, subject.cell))?[0]
+                }
+                None => kinds[0],
+            };
+            let selected = on_cell.iter().filter(|&&it| sites.variant(it).kind == kind);
+            let selected: Vec<_> = selected.copied().collect();
+            if selected.is_empty() {
+                continue;
+            }
+            let mut placements = Vec::new();
+            selected.iter().try_for_each(|&it| self.collect(&sites, it, &mut placements, rule))?;
+            if placements.is_empty() {
                 self.warn(rule, |this| this.unusable_fix(cell, kind));
             }
-            if on_cell.len() == sites.variants.len() {
+            if selected.len() == sites.variants.iter().filter(|it| it.kind == kind).count() {
                 self.problem.fixed.push(Placement::single(cell, kind));
             } else {
                 // Only some sizes will do, as in `fix tile where size == clue`.
                 let name = self.problem.board.cell_name(cell);
                 let mut group = RequiredGroup::empty(name, Amount { least: 1, most: 1 });
-                group.placements.append(&mut holders);
+                group.placements = placements;
                 group.merge(false);
                 groups.push(group);
             }

@@ -12,7 +12,7 @@ use crate::text::{Result, Span, Warning};
 impl<'a> Builder<'a> {
     pub(super) fn add_tally(&mut self, tally: &'a ast::Tally, statement: &Statement) -> Result<()> {
         let rule = statement.span;
-        let counted = self.kinds_of(&tally.counted.group.names, rule)?;
+        let counted = self.kinds_of(&tally.counted.group, rule)?;
         let relation = match &tally.relation {
             ast::Relation::Attacking => Relation::Attacking,
             ast::Relation::AttackedBy => Relation::AttackedBy,
@@ -47,7 +47,7 @@ impl<'a> Builder<'a> {
             shared.map_or_else(|| this.amount(&tally.amount, Some(subject)), Ok)
         };
         if let Target::Group(group) = &tally.target {
-            let kinds = self.kinds_of(&group.names, rule)?;
+            let kinds = self.kinds_of(group, rule)?;
             let sites = self.sites(&kinds, Default::default(), &tally.cells, 2, rule)?;
             let mut placements = Vec::new();
             for &site in &sites.all {

@@ -18,6 +18,10 @@ pub(super) enum Context {
     Target,
     /// It has a value for each kind on each cell.
     Placement,
+    /// In `forbid`, or in a `let`: it may also look at the pieces on other cells.
+    Pattern,
+    /// The row or the column of such a cell.
+    Index,
     Objective,
     /// Inside `min`, `max` or `abs` in the objective.
     ObjectiveFunction,
@@ -28,6 +32,17 @@ impl<'a> Resolver<'a> {
         let inner = match &expr.term {
             Term::Name(name) => return self.name(name, context),
             Term::Word(word) => return self.word(*word, expr.span, context),
+            Term::Sum(term, repeat) => {
+                return self.repetition(repeat).and_then(|()| self.expr(term, context));
+            }
+            Term::WordAt(word, indices) => {
+                self.look(indices.len(), expr.span, context)?;
+                self.word(*word, expr.span, context).map(|()| Context::Index)?
+            }
+            Term::Entry(name, indices) if self.mention(name)?.is_some_and(Meaning::is_of_kind) => {
+                self.look(indices.len(), expr.span, context)?;
+                self.name(name, context).map(|()| Context::Index)?
+            }
             Term::Entry(name, indices) => {
                 self.entry(name, indices.len(), expr.span).map(|()| context)?
             }
@@ -59,7 +74,7 @@ impl<'a> Resolver<'a> {
 
     /// `let`, which gives a number or stands for its expression.
     pub(super) fn define_let(&mut self, name: &Name, expr: &'a Expr) -> Result<()> {
-        self.expr(expr, Context::Placement)?;
+        self.expr(expr, Context::Pattern)?;
         let needs = self.outline.needs([expr]);
         if !needs.varies() {
             return self.define_number(name);
@@ -102,7 +117,16 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    /// `name[…]`.
+    /// A look at the piece on another cell, such as `stones[row, col + 1]`.
+    fn look(&self, indices: usize, span: Span, context: Context) -> Result<()> {
+        self.need_pattern(span, context)?;
+        if indices != 2 {
+            return Err(self.error(span, format!("{} needs a row and a column", self.quoted(span))));
+        }
+        Ok(())
+    }
+
+    /// An entry of a list or a grid.
     fn entry(&mut self, name: &Name, indices: usize, span: Span) -> Result<()> {
         let written = self.quoted(name.span);
         let message = match (self.mention(name)?, indices) {
@@ -145,6 +169,9 @@ impl<'a> Resolver<'a> {
 
     /// The name of a `let` that stands for its expression.
     fn formula(&self, needs: Needs, span: Span, context: Context) -> Result<()> {
+        if needs.looks {
+            self.need_pattern(span, context)?;
+        }
         if needs.cell {
             self.need_cell(span, context)?;
         }
@@ -240,9 +267,22 @@ impl<'a> Resolver<'a> {
             Context::Constant => "a plain number is needed, such as `8` or the name of a `let`",
             Context::Cell => "this statement is about cells, whatever stands on them",
             Context::Target => "this speaks of the target's cell, whatever stands on it",
+            Context::Index => "which cell is looked at cannot depend on the pieces",
             _ => return Ok(()),
         };
         let message = format!("{} depends on a piece, and there is none here", self.quoted(span));
+        Err(self.error(span, message).with_hint(hint))
+    }
+
+    fn need_pattern(&self, span: Span, context: Context) -> Result<()> {
+        let hint = match context {
+            Context::Pattern => return Ok(()),
+            Context::Index => "which cell is looked at cannot depend on the pieces",
+            _ => {
+                "only the expression after `forbid` can, as in `forbid stones and stones[row, col + 1]`"
+            }
+        };
+        let message = format!("{} looks at the piece on another cell", self.quoted(span));
         Err(self.error(span, message).with_hint(hint))
     }
 

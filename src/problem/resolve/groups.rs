@@ -1,20 +1,22 @@
 //! The statements that name kinds, and which kinds are in play.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::Resolver;
 use super::expr::Context;
 use crate::problem::limits::MAX_KINDS;
 use crate::problem::outline::Meaning;
-use crate::syntax::ast::{Amount, Cells, Group, Name, Place, Relation, Require, Tally, Target};
+use crate::syntax::ast::{
+    Amount, Cells, Counted, Group, Name, Place, Relation, Require, Tally, Target,
+};
 use crate::syntax::lacking;
 use crate::text::{ErrorKind, Result, Span};
 
 /// The `place` statements, and the mentions of kinds that they must bear out.
 #[derive(Default)]
 pub(super) struct Play<'a> {
-    /// By piece and colour. No colour is each colour, or a problem without any.
-    placed: FxHashMap<(usize, Option<usize>), Span>,
+    /// Each piece, with its colour if that is given by name.
+    placed: FxHashSet<(usize, Option<usize>)>,
     expected: Vec<(Span, &'a [Name])>,
 }
 
@@ -24,13 +26,10 @@ impl<'a> Play<'a> {
         self.expected.push((span, names));
     }
 
-    /// The first `place` statement that covers a kind of this piece and colour; `None` is any.
-    fn find(&self, piece: Option<usize>, colour: Option<usize>) -> Option<Span> {
+    /// Whether a `place` statement may give a kind of this piece and colour; `None` is any.
+    fn has(&self, piece: Option<usize>, colour: Option<usize>) -> bool {
         let agree = |a: Option<usize>, b: Option<usize>| a.zip(b).is_none_or(|(a, b)| a == b);
-        let placed = self.placed.iter();
-        let fitting =
-            placed.filter(|(kind, _)| agree(piece, Some(kind.0)) && agree(colour, kind.1));
-        fitting.map(|(_, &span)| span).min_by_key(|span| span.start)
+        self.placed.iter().any(|kind| agree(piece, Some(kind.0)) && agree(colour, kind.1))
     }
 }
 
@@ -39,44 +38,41 @@ impl<'a> Resolver<'a> {
         self.constants(place.amount.exprs())?;
         let span = place.group.span;
         let (piece, colour) = self.one_piece(&place.group, "place")?;
-        match (place.each_colour, colour) {
-            (Some(each), Some(_)) => {
-                let message = "`place` names a colour or says `of each colour`, but not both";
-                return Err(self.error(each, message));
-            }
-            (Some(each), None) => self.need_colours(each)?,
-            (None, None) if self.has_colours => {
+        self.colour_number(&place.group, Context::Constant)?;
+        place.each_colour.into_iter().try_for_each(|each| self.need_colours(each))?;
+        let ways = [colour.is_some(), place.group.colour.is_some(), place.each_colour.is_some()];
+        match ways.into_iter().filter(|&it| it).count() {
+            0 if self.has_colours => {
                 let message =
                     format!("this `place` does not say which colour of {}", self.quoted(span));
-                let hint = "name a colour before the piece, or add `of each colour`";
+                let hint =
+                    "name a colour before the piece, or add `of colour 1` or `of each colour`";
                 return Err(self.error(span, message).with_hint(hint));
             }
-            (None, _) => {}
-        }
-        if let Some(first) = self.play.find(Some(piece), colour) {
-            let message = format!("there is already a `place` for {}", self.quoted(span));
-            let error = self.error(span, message);
-            return Err(error
-                .with_note(format!("the first is on line {}", self.line(first)))
-                .with_hint("use `require` or `fix` to say more about them"));
+            0 | 1 => {}
+            _ => {
+                let message = "this `place` gives the colour in two ways";
+                return Err(self.error(place.each_colour.unwrap_or(span), message));
+            }
         }
         if self.play.placed.len() == MAX_KINDS {
             let message = format!("there are more than the limit of {MAX_KINDS} kinds");
             return Err(self.outline.source.error(ErrorKind::TooLarge, span, message));
         }
-        self.play.placed.insert((piece, colour), span);
+        self.play.placed.insert((piece, colour));
         self.cells(&place.cells, Context::Placement)
     }
 
     pub(super) fn fix(&mut self, group: &'a Group, cells: &'a Cells) -> Result<()> {
         self.one_piece(group, "fix")?;
+        self.colour_number(group, Context::Cell)?;
         self.play.expect(group.span, &group.names);
         self.cells(cells, Context::Placement)
     }
 
     pub(super) fn require(&mut self, require: &'a Require) -> Result<()> {
         let context = if require.keys.is_empty() { Context::Constant } else { Context::Placement };
-        self.amount_of(&require.amount, &require.counted.group, context)?;
+        self.amount_of(&require.amount, &require.counted, context)?;
         require.keys.iter().try_for_each(|key| self.key(key))?;
         self.cells(&require.cells, Context::Placement)
     }
@@ -86,7 +82,7 @@ impl<'a> Resolver<'a> {
             Target::Group(group) => self.group(group).map(|()| Context::Placement)?,
             Target::Cell | Target::EmptyCell => Context::Target,
         };
-        self.amount_of(&tally.amount, &tally.counted.group, context)?;
+        self.amount_of(&tally.amount, &tally.counted, context)?;
         if let Relation::Around(moves) = &tally.relation {
             self.neighbourhood(moves)?;
         }
@@ -94,14 +90,28 @@ impl<'a> Resolver<'a> {
     }
 
     /// The group comes first: in `require stones connected`, the fault is not with the amount.
-    fn amount_of(&mut self, amount: &'a Amount, group: &'a Group, context: Context) -> Result<()> {
-        self.group(group)?;
+    fn amount_of(
+        &mut self,
+        amount: &'a Amount,
+        counted: &'a Counted,
+        context: Context,
+    ) -> Result<()> {
+        self.group(&counted.group)?;
+        counted.value.iter().try_for_each(|value| self.expr(value, Context::Objective))?;
         amount.exprs().iter().try_for_each(|expr| self.expr(expr, context))
     }
 
     pub(super) fn group(&mut self, group: &'a Group) -> Result<()> {
         self.play.expect(group.span, &group.names);
-        self.group_names(group)
+        self.group_names(group)?;
+        self.colour_number(group, Context::Constant)
+    }
+
+    /// What follows `of colour`.
+    fn colour_number(&mut self, group: &'a Group, context: Context) -> Result<()> {
+        let Some(number) = &group.colour else { return Ok(()) };
+        self.need_colours(number.span)?;
+        self.expr(number, context)
     }
 
     pub(super) fn check_in_play(&self) -> Result<()> {
@@ -109,7 +119,7 @@ impl<'a> Resolver<'a> {
         let expected = self.play.expected.iter().filter(|_| !self.play.placed.is_empty());
         for &(span, names) in expected {
             let (piece, colour) = self.outline.piece_and_colour(names);
-            if self.play.find(piece, colour).is_none() {
+            if !self.play.has(piece, colour) {
                 let message =
                     format!("no `place` statement brings {} into play", self.quoted(span));
                 return Err(self.error(span, message));

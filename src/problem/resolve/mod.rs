@@ -135,6 +135,17 @@ impl<'a> Resolver<'a> {
             Form::Use(path) => self.load(&self.outline.source.clone(), path, 1),
             Form::Place(place) => self.place(place),
             Form::Fix(group, cells) => self.fix(group, cells),
+            Form::Require(it) if it.counted.value.is_some() => {
+                Err(self.error(statement.span, "this statement is not supported yet"))
+            }
+            Form::Tally(tally) if tally.counted.value.is_some() => {
+                Err(self.error(statement.span, "this statement is not supported yet"))
+            }
+            Form::Forbid(pattern, cells) => {
+                self.expr(pattern, Context::Pattern)?;
+                self.cells(cells, Context::Cell)?;
+                Err(self.error(statement.span, "this statement is not supported yet"))
+            }
             Form::Require(require) => self.require(require),
             Form::Tally(tally) => self.tally(tally),
             Form::Balance(left, right) => {
@@ -146,6 +157,7 @@ impl<'a> Resolver<'a> {
             Form::Ignore(Pairs::Within(group)) | Form::Shield(group) => self.group(group),
             Form::Ignore(Pairs::Colours { span, .. }) => self.need_colours(*span),
             Form::Ignore(Pairs::All | Pairs::Types { .. }) => Ok(()),
+            Form::Connect(_) => Err(self.error(statement.span, "`connect` is not supported yet")),
             Form::Symmetric(symmetries) => self.symmetric(symmetries),
             Form::Goal(goal) => self.goal(goal),
             Form::Objective(objective) => self.expr(&objective.sum, Context::Objective),

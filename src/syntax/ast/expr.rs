@@ -1,6 +1,6 @@
 //! Expressions as written.
 
-use super::Name;
+use super::{Loop, Name};
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
@@ -14,11 +14,15 @@ pub(crate) enum Term {
     Integer(i64),
     Label(String),
     Name(Name),
-    /// A name of the statement's `for`, by its position there.
+    /// A name of a `for`, by its position among those in scope.
     Local(usize),
-    /// An entry of a list or a grid.
+    /// An entry of a list or a grid; or a piece or a colour on another cell, as in `stones[1, 2]`.
     Entry(Name, Vec<Expr>),
     Word(Word),
+    /// `colour[r, c]` or `pieces[r, c]`.
+    WordAt(Word, Vec<Expr>),
+    /// `sum(EXPR for …)`.
+    Sum(Box<Expr>, Box<Loop>),
     Bracketed(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
@@ -102,21 +106,24 @@ impl Expr {
     /// The expressions directly inside this one.
     pub fn operands(&self) -> impl Iterator<Item = &Self> {
         let (first, links): (&[Self], &[(Operator, Self)]) = match &self.term {
-            Term::Bracketed(inner) | Term::Negate(inner) | Term::Not(inner) => {
-                (std::slice::from_ref(inner), &[])
-            }
-            Term::Call(_, arguments) | Term::Entry(_, arguments) => (arguments, &[]),
+            Term::Bracketed(inner)
+            | Term::Negate(inner)
+            | Term::Not(inner)
+            | Term::Sum(inner, _) => (std::slice::from_ref(inner), &[]),
+            Term::Call(_, list) | Term::Entry(_, list) | Term::WordAt(_, list) => (list, &[]),
             Term::Chain(first, links) => (std::slice::from_ref(first), links),
             Term::Integer(_) | Term::Label(_) | Term::Name(_) | Term::Local(_) | Term::Word(_) => {
                 (&[], &[])
             }
         };
-        first.iter().chain(links.iter().map(|(_, operand)| operand))
+        let repeat = if let Term::Sum(_, repeat) = &self.term { Some(&**repeat) } else { None };
+        let linked = links.iter().map(|(_, operand)| operand);
+        first.iter().chain(linked).chain(repeat.into_iter().flat_map(Loop::exprs))
     }
 
     /// Whether it has a value without any word, and without any name but those of a `for`.
     pub fn is_constant(&self) -> bool {
-        !matches!(self.term, Term::Name(_) | Term::Entry(..) | Term::Word(_))
+        !matches!(self.term, Term::Name(_) | Term::Entry(..) | Term::Word(_) | Term::WordAt(..))
             && self.operands().all(Self::is_constant)
     }
 }

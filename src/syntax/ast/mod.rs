@@ -22,10 +22,12 @@ pub(crate) struct Statement {
     pub repeat: Option<Loop>,
 }
 
-/// `for NAME in A..B, … if EXPR`. Its names occur as [`Term::Local`].
+/// `for NAME in A..B, … if EXPR`, after a statement or in `sum(…)`. Its names occur as [`Term::Local`].
 #[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub span: Span,
+    /// How many names the loops around it have. Its own are numbered from there.
+    pub outer_names: usize,
     pub ranges: Vec<Range>,
     pub condition: Option<Expr>,
 }
@@ -55,6 +57,8 @@ pub(crate) enum Form {
     Require(Require),
     Tally(Box<Tally>),
     Balance(Counted, Counted),
+    Forbid(Expr, Cells),
+    Connect(Box<Connect>),
     Cover(Cells),
     Ignore(Pairs),
     Shield(Group),
@@ -162,6 +166,7 @@ pub(crate) struct Place {
     pub cells: Cells,
 }
 
+/// A `require` or a `sum` over some cells.
 #[derive(Clone, Debug)]
 pub(crate) struct Require {
     pub amount: Amount,
@@ -170,7 +175,7 @@ pub(crate) struct Require {
     pub cells: Cells,
 }
 
-/// A `require` with `attacking`, `attacked by` or `around`.
+/// A `require` or a `sum` with `attacking`, `attacked by` or `around`.
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
     pub amount: Amount,
@@ -194,12 +199,29 @@ pub(crate) enum Target {
     Group(Group),
 }
 
-/// What a `require` counts.
+#[derive(Clone, Debug)]
+pub(crate) struct Connect {
+    /// Nothing for `empty cells`, which have no route.
+    pub group: Option<Group>,
+    /// What follows `by`.
+    pub moves: Option<Moves>,
+    pub route: Option<Route>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Route {
+    Loop,
+    Path { ending: Option<Cells> },
+}
+
+/// What a `require` counts, or what a `sum` adds up.
 #[derive(Clone, Debug)]
 pub(crate) struct Counted {
     pub group: Group,
     /// Whether it says `cells of`.
     pub cells: bool,
+    /// In a `sum`, whose group is all pieces: what each piece adds.
+    pub value: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -211,13 +233,15 @@ pub(crate) enum Amount {
     Range([Expr; 2]),
 }
 
-/// The kinds that every one of the names fits.
+/// The kinds that every one of the names fits, and that have the colour.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub span: Span,
     /// At most two.
     pub names: Vec<Name>,
     pub ends_in_pieces: bool,
+    /// What follows `of colour`.
+    pub colour: Option<Box<Expr>>,
 }
 
 #[derive(Clone, Debug)]
@@ -312,9 +336,10 @@ impl Form {
     /// The cells of a statement that a `for` can repeat.
     pub fn cells(&self) -> Option<&Cells> {
         match self {
-            Self::Block(cells) | Self::Wall(cells) | Self::Cover(cells) | Self::Fix(_, cells) => {
-                Some(cells)
-            }
+            Self::Block(cells) | Self::Wall(cells) | Self::Cover(cells) => Some(cells),
+            Self::Fix(_, cells) | Self::Forbid(_, cells) => Some(cells),
+            Self::Place(place) => Some(&place.cells),
+            Self::Connect(_) => Some(&Cells::All),
             Self::Require(require) => Some(&require.cells),
             Self::Tally(tally) => Some(&tally.cells),
             _ => None,
@@ -323,7 +348,7 @@ impl Form {
 }
 
 impl Loop {
-    /// The most names that one `for` may have.
+    /// The most names that a `for` and those around it may have.
     pub const MAX_NAMES: usize = 8;
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
