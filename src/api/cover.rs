@@ -114,9 +114,7 @@ impl ExactCover {
             Some(&bounds) if tint.is_some() && bounds != Bounds::SECONDARY => {
                 Err(invalid(format!("item {index} is not secondary, so it takes no tint")))
             }
-            Some(_) => {
-                Ok(Entry { item: index as u32, tint: tint.map_or(0, |tint| u32::from(tint) + 1) })
-            }
+            Some(_) => Ok(Entry::tinted(index as u32, tint.map_or(0, |tint| u32::from(tint) + 1))),
         }
     }
 

@@ -255,7 +255,7 @@ impl Fingerprint {
         self.list(matrix.options.iter(), |hash, entries| {
             hash.list(entries, |hash, entry| {
                 hash.number(entry.item);
-                hash.number(entry.tint);
+                hash.number(entry.tint());
             });
         });
         self.list(matrix.costs.iter().flatten().copied(), Self::number);

@@ -50,5 +50,5 @@ fn least_area(context: &Context, draft: &Draft) -> Result<u64> {
 }
 
 fn sizes(context: &Context, draft: &Draft, item: ItemId) -> impl Iterator<Item = u64> {
-    draft.holders[item].iter().map(|holder| context.cells(holder.option).len() as u64)
+    draft.occurrences[item].iter().map(|occurrence| context.cells(occurrence.option).len() as u64)
 }

@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
-use super::draft::{Draft, Holder, Role};
+use super::draft::{Draft, Role};
 use super::graph::{Leftovers, Node};
 use super::motions::Motion;
 use super::origin::Origin;
 use super::{Context, MOST_SYMMETRIC_OPTIONS, Result};
-use crate::matrix::Bounds;
+use crate::matrix::{Bounds, Occurrence};
 
 pub(super) fn cover(
     context: &Context,
@@ -22,7 +22,7 @@ pub(super) fn cover(
     draft: &mut Draft,
 ) -> Result<()> {
     let mut symmetries = None;
-    let mut holders = Vec::new();
+    let mut occurrences = Vec::new();
     let mut write = |graph: &mut Leftovers, clique: &[Node]| {
         let degree = graph.neighbours(clique[0]).len();
         context.budget.spend(clique.len() * degree)?;
@@ -32,12 +32,13 @@ pub(super) fn cover(
             let class = &classes.all[(node % count) as usize];
             for &kind in &class.kinds {
                 let options = context.options.of_kind_on(kind, node / count);
-                holders.extend(options.map(|option| Holder { option, tint: class.tint(kind) }));
+                occurrences
+                    .extend(options.map(|option| Occurrence::tinted(option, class.tint(kind))));
             }
         }
-        context.budget.spend(holders.len())?;
+        context.budget.spend(occurrences.len())?;
         let origin = Origin::Clique(clique[0] / count);
-        draft.push(origin, Bounds::SECONDARY, Role::Tile, &mut holders)
+        draft.push(origin, Bounds::SECONDARY, Role::Tile, &mut occurrences)
     };
     for node in graph.nodes() {
         context.budget.spend(graph.neighbours(node).len())?;

@@ -1,27 +1,16 @@
 //! The matrix while it is being written: item by item, each with the options that hold it.
 
-use itertools::Itertools;
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use super::budget::{check_auxiliaries, check_size};
 use super::index::Index;
 use super::origin::Origin;
-use super::{Context, Result};
-use crate::matrix::{Bounds, ItemId, Lists, Matrix, OptionId};
+use super::{CompileError, Context, Result};
+use crate::matrix::{
+    Bounds, ItemId, Lists, Mark, Matrix, Occurrence, OptionId, WEIGHT_LIMIT, total_weight,
+};
 use crate::problem::Amount;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Holder {
-    pub option: OptionId,
-    pub tint: u32,
-}
-
-impl Holder {
-    pub fn plain(option: OptionId) -> Self {
-        Self { option, tint: 0 }
-    }
-}
 
 /// How an item takes part in counting arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +28,7 @@ pub(super) struct Item {
     pub origin: Origin,
     pub role: Role,
     pub tinted: bool,
-    /// Whether some option holds it more than once.
+    /// Whether some option has a weight above 1 on it.
     pub weighted: bool,
     /// False once it is merged into another item or dropped.
     pub live: bool,
@@ -52,7 +41,7 @@ pub(super) struct Draft {
     pub auxiliaries: usize,
     pub items: Vec<Item>,
     /// One list an item, in the form that [`normalize`] gives.
-    pub holders: Lists<Holder>,
+    pub occurrences: Lists<Occurrence>,
     pub balances: Vec<(ItemId, ItemId)>,
     /// For each kind, the item that all its options hold.
     pub amounts: Vec<ItemId>,
@@ -92,7 +81,15 @@ impl Draft {
     }
 
     pub fn size(&self, item: ItemId) -> usize {
-        self.holders.span(item).len()
+        self.occurrences.span(item).len()
+    }
+
+    /// The item's count if every option were taken.
+    pub fn total(&self, item: ItemId) -> u32 {
+        match self.item(item).weighted {
+            true => total_weight(&self.occurrences[item]),
+            false => self.size(item) as u32,
+        }
     }
 
     /// Adds an item that each of the options holds once, and empties `holders` for the next.
@@ -101,28 +98,28 @@ impl Draft {
         origin: Origin,
         bounds: Bounds,
         role: Role,
-        holders: &mut Vec<Holder>,
+        occurrences: &mut Vec<Occurrence>,
     ) -> Result<ItemId> {
         // Holders come ray by ray, and this sort merges such runs.
-        holders.sort();
-        holders.dedup();
-        self.push_sorted(origin, bounds, role, holders)
+        occurrences.sort();
+        occurrences.dedup();
+        self.push_sorted(origin, bounds, role, occurrences)
     }
 
-    /// The same for an untinted item on which an option weighs as often as it is listed. The
-    /// weights become as small as they can be.
+    /// The same for an untinted item with weights, which add up where an option is listed twice.
+    /// They become as small as they can be.
     pub fn push_weighted(
         &mut self,
         origin: Origin,
         mut bounds: Bounds,
         role: Role,
-        holders: &mut Vec<Holder>,
+        occurrences: &mut Vec<Occurrence>,
     ) -> Result<ItemId> {
-        holders.sort();
-        if has_repeats(holders) {
-            bounds = lighten(bounds, holders);
+        add_up(occurrences)?;
+        if has_weights(occurrences) {
+            bounds = lighten(bounds, occurrences);
         }
-        self.push_sorted(origin, bounds, role, holders)
+        self.push_sorted(origin, bounds, role, occurrences)
     }
 
     /// The same with the weights as they are, which the two items of a balance need.
@@ -130,10 +127,10 @@ impl Draft {
         &mut self,
         origin: Origin,
         bounds: Bounds,
-        holders: &mut Vec<Holder>,
+        occurrences: &mut Vec<Occurrence>,
     ) -> Result<ItemId> {
-        holders.sort_unstable();
-        self.push_sorted(origin, bounds, Role::Other, holders)
+        add_up(occurrences)?;
+        self.push_sorted(origin, bounds, Role::Other, occurrences)
     }
 
     fn push_sorted(
@@ -141,17 +138,20 @@ impl Draft {
         origin: Origin,
         bounds: Bounds,
         role: Role,
-        holders: &mut Vec<Holder>,
+        occurrences: &mut Vec<Occurrence>,
     ) -> Result<ItemId> {
         // Estimates are checked before anything is written, but greedy cliques can outgrow theirs.
-        let entries = self.holders.values().len() + holders.len();
+        let entries = self.occurrences.values().len() + occurrences.len();
         check_size(entries as u64, "the pieces' attacks")?;
-        let tinted = normalize(holders);
-        let weighted = has_repeats(holders);
-        debug_assert!(!(tinted && weighted), "an option has one tint on an item");
+        let tinted = normalize(occurrences);
+        let weighted = has_weights(occurrences);
+        debug_assert!(
+            occurrences.is_sorted_by(|a, b| a.option < b.option),
+            "an option is listed once"
+        );
         let role = if weighted { Role::Other } else { role };
-        self.holders.push(holders.iter().copied());
-        holders.clear();
+        self.occurrences.push(occurrences.iter().copied());
+        occurrences.clear();
         self.items.push(Item { bounds, origin, role, tinted, weighted, live: true });
         Ok(self.items.len() as ItemId - 1)
     }
@@ -162,21 +162,21 @@ impl Draft {
         &self,
         context: &Context,
         options: usize,
-        image: impl Fn(&Holder) -> Option<Holder>,
+        image: impl Fn(&Occurrence) -> Option<Occurrence>,
     ) -> Result<Self> {
         let mut draft = Self { options, auxiliaries: self.auxiliaries, ..Self::default() };
         let mut numbers = vec![0; self.items.len()];
-        let holders = &mut Vec::new();
+        let occurrences = &mut Vec::new();
         for item in self.live_ids() {
             context.budget.spend(self.size(item) + self.balances.len())?;
-            holders.extend(self.holders[item].iter().filter_map(&image));
+            occurrences.extend(self.occurrences[item].iter().filter_map(&image));
             let Item { origin, bounds, tinted, .. } = *self.item(item);
             numbers[item as usize] = if tinted {
-                draft.push(origin, bounds, Role::Other, holders)?
+                draft.push(origin, bounds, Role::Other, occurrences)?
             } else if self.balances.iter().any(|&(a, b)| item == a || item == b) {
-                draft.push_balanced(origin, bounds, holders)?
+                draft.push_balanced(origin, bounds, occurrences)?
             } else {
-                draft.push_weighted(origin, bounds, Role::Other, holders)?
+                draft.push_weighted(origin, bounds, Role::Other, occurrences)?
             };
         }
         let balances = self.balances.iter();
@@ -192,7 +192,7 @@ impl Draft {
         index: Index,
         impossible: bool,
     ) -> Result<(Matrix, Vec<Origin>)> {
-        drop(self.holders);
+        drop(self.occurrences);
         let mut matrix = Matrix { auxiliaries: self.auxiliaries, ..Matrix::default() };
         let mut origins = Vec::new();
         let mut numbers = Vec::with_capacity(self.items.len());
@@ -219,48 +219,64 @@ impl Draft {
     }
 }
 
-/// The bounds that say an amount on an item with so many entries.
-pub(super) fn bounds_of(amount: Amount, entries: usize) -> Bounds {
+/// The bounds that say an amount on an item with these options.
+pub(super) fn bounds_of(amount: Amount, occurrences: &[Occurrence]) -> Bounds {
+    let total: u64 = occurrences.iter().map(|it| u64::from(it.weight())).sum();
     Bounds {
-        lo: amount.least.min(entries as u64 + 1) as u32,
+        lo: amount.least.min(total + 1) as u32,
         hi: amount.most.try_into().unwrap_or(Bounds::UNLIMITED),
     }
 }
 
-fn has_repeats(sorted: &[Holder]) -> bool {
-    sorted.windows(2).any(|pair| pair[0].option == pair[1].option)
+fn has_weights(occurrences: &[Occurrence]) -> bool {
+    occurrences.iter().any(|it| it.weight() > 1)
 }
 
-/// Caps the weights of sorted holders where more would change nothing, and divides them by their
-/// common factor. The bounds run backwards if no multiple of that lies within them.
-fn lighten(Bounds { lo, hi }: Bounds, holders: &mut Vec<Holder>) -> Bounds {
-    let is_limited = (hi as usize) < holders.len();
+/// Sorts them, and gives an option that is listed several times the sum of its weights.
+fn add_up(occurrences: &mut Vec<Occurrence>) -> Result<()> {
+    if occurrences.iter().map(|it| u64::from(it.weight())).sum::<u64>() >= WEIGHT_LIMIT.into() {
+        let message = format!("the weights in one rule add up to {WEIGHT_LIMIT} or more");
+        return Err(CompileError::TooLarge(message));
+    }
+    occurrences.sort();
+    occurrences.dedup_by(|next, kept| {
+        let is_same = next.option == kept.option;
+        if is_same {
+            kept.mark = Mark::weighted(kept.weight() + next.weight());
+        }
+        is_same
+    });
+    Ok(())
+}
+
+/// Caps the weights where more would change nothing, and divides them by their common factor. The
+/// bounds run backwards if no multiple of that lies within them.
+fn lighten(Bounds { lo, hi }: Bounds, occurrences: &mut [Occurrence]) -> Bounds {
+    let is_limited = hi < total_weight(occurrences);
     let cap = if is_limited { hi + 1 } else { lo.max(1) };
-    let weights = holders.drain(..).dedup_with_count();
-    let weights: Vec<_> = weights.map(|(times, holder)| (cap.min(times as u32), holder)).collect();
-    let factor = weights.iter().fold(0, |factor, &(weight, _)| gcd(factor, weight));
-    for (weight, holder) in weights {
-        holders.extend(std::iter::repeat_n(holder, (weight / factor) as usize));
+    let factor = occurrences.iter().fold(0, |factor, it| gcd(factor, cap.min(it.weight())));
+    for it in occurrences {
+        it.mark = Mark::weighted(cap.min(it.weight()) / factor);
     }
     Bounds { lo: lo.div_ceil(factor), hi: if is_limited { hi / factor } else { Bounds::UNLIMITED } }
 }
 
 /// Numbers the tints of sorted holders by first use, so that equal items look equal. A tint
 /// that only one has is no tint. Returns whether any is left.
-pub(super) fn normalize(holders: &mut [Holder]) -> bool {
-    if holders.iter().all(|holder| holder.tint == 0) {
+pub(super) fn normalize(occurrences: &mut [Occurrence]) -> bool {
+    if occurrences.iter().all(|occurrence| occurrence.tint() == 0) {
         return false;
     }
     let mut uses = FxHashMap::<u32, u32>::default();
-    for holder in &*holders {
-        *uses.entry(holder.tint).or_default() += 1;
+    for occurrence in &*occurrences {
+        *uses.entry(occurrence.tint()).or_default() += 1;
     }
     let mut names = FxHashMap::default();
-    for holder in holders.iter_mut().filter(|holder| holder.tint != 0) {
+    for occurrence in occurrences.iter_mut().filter(|occurrence| occurrence.tint() != 0) {
         let fresh = names.len() as u32 + 1;
-        holder.tint = match uses[&holder.tint] {
-            1 => 0,
-            _ => *names.entry(holder.tint).or_insert(fresh),
+        occurrence.mark = match uses[&occurrence.tint()] {
+            1 => Mark::PLAIN,
+            _ => Mark::tinted(*names.entry(occurrence.tint()).or_insert(fresh)),
         };
     }
     !names.is_empty()

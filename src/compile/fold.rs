@@ -3,11 +3,11 @@
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Holder, Role};
+use super::draft::{Draft, Role};
 use super::motions::Map;
 use super::origin::Origin;
 use super::{Context, Result};
-use crate::matrix::{Bounds, Lists, OptionId, Permutation};
+use crate::matrix::{Bounds, Lists, Occurrence, OptionId, Permutation, total_weight};
 
 /// Each option's image, if that is an option.
 pub(super) type PartialMap = Vec<Option<OptionId>>;
@@ -80,24 +80,26 @@ impl Orbits {
     /// clash keeps its number, but holds only an item that none may hold.
     pub fn fold(&self, context: &Context, draft: &Draft) -> Result<Draft> {
         let (placements, orbits) = (self.numbers.len() as OptionId, self.members.len() as OptionId);
-        let folded = |holder: &Holder| {
-            let auxiliary = || Some(holder.option - placements + orbits);
+        let folded = |occurrence: &Occurrence| {
+            let auxiliary = || Some(occurrence.option - placements + orbits);
             let option =
-                self.numbers.get(holder.option as usize).copied().unwrap_or_else(auxiliary)?;
-            Some(Holder { option, ..*holder })
+                self.numbers.get(occurrence.option as usize).copied().unwrap_or_else(auxiliary)?;
+            Some(Occurrence { option, ..*occurrence })
         };
         let count = draft.options - placements as usize + orbits as usize;
         let mut clashes = vec![false; count];
         for item in draft.live_ids() {
             context.budget.spend(draft.size(item))?;
-            let mut holders: Vec<_> = draft.holders[item].iter().filter_map(folded).collect();
-            holders.sort_unstable();
-            holders.dedup_by(|a, b| a == b && a.tint != 0);
-            for own in holders.chunk_by(|a, b| a.option == b.option) {
-                clashes[own[0].option as usize] |= own.len() as u32 > draft.item(item).bounds.hi;
+            let mut occurrences: Vec<_> =
+                draft.occurrences[item].iter().filter_map(folded).collect();
+            occurrences.sort_unstable();
+            occurrences.dedup_by(|a, b| a == b && a.tint() != 0);
+            for own in occurrences.chunk_by(|a, b| a.option == b.option) {
+                clashes[own[0].option as usize] |= total_weight(own) > draft.item(item).bounds.hi;
             }
         }
-        let fitting = |holder: &Holder| folded(holder).filter(|it| !clashes[it.option as usize]);
+        let fitting =
+            |occurrence: &Occurrence| folded(occurrence).filter(|it| !clashes[it.option as usize]);
         let mut folded = draft.rewritten(context, count, fitting)?;
         bar(&mut folded, clashes.iter().positions(|&clash| clash))?;
         Ok(folded)
@@ -107,10 +109,10 @@ impl Orbits {
     pub fn tie(&self, context: &Context, draft: &mut Draft) -> Result<()> {
         for members in self.members.iter().filter(|members| members.len() > 1) {
             context.budget.spend(members.len())?;
-            let none = Holder::plain(draft.new_auxiliary()?);
+            let none = Occurrence::plain(draft.new_auxiliary()?);
             for &member in members {
-                let holders = &mut vec![Holder::plain(member), none];
-                draft.push(Origin::Symmetric, Bounds::PRIMARY, Role::Other, holders)?;
+                let occurrences = &mut vec![Occurrence::plain(member), none];
+                draft.push(Origin::Symmetric, Bounds::PRIMARY, Role::Other, occurrences)?;
             }
         }
         bar(draft, self.numbers.iter().positions(Option::is_none))
@@ -118,6 +120,6 @@ impl Orbits {
 }
 
 fn bar(draft: &mut Draft, options: impl Iterator<Item = usize>) -> Result<()> {
-    let holders = &mut options.map(|option| Holder::plain(option as OptionId)).collect();
-    draft.push(Origin::Symmetric, Bounds { lo: 0, hi: 0 }, Role::Other, holders).map(|_| ())
+    let occurrences = &mut options.map(|option| Occurrence::plain(option as OptionId)).collect();
+    draft.push(Origin::Symmetric, Bounds { lo: 0, hi: 0 }, Role::Other, occurrences).map(|_| ())
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::draft::{Draft, Holder, normalize};
+use super::draft::{Draft, normalize};
 use super::{Context, Result};
-use crate::matrix::{Entry, ItemId, Lists, OptionId};
+use crate::matrix::{Entry, ItemId, Lists, Occurrence, OptionId};
 
 /// The entries of so many options fit in a processor's cache.
 const BLOCK_OPTIONS: usize = 1 << 14;
@@ -28,7 +28,7 @@ impl Index {
         let mut index = Self { entries, by_holders, firsts: Vec::with_capacity(draft.items.len()) };
         for item in draft.ids() {
             context.budget.spend(draft.size(item))?;
-            let first = index.find(draft, &draft.holders[item]).unwrap_or_else(|free| {
+            let first = index.find(draft, &draft.occurrences[item]).unwrap_or_else(|free| {
                 if draft.size(item) > 0 {
                     index.by_holders.insert(free, item);
                 }
@@ -40,15 +40,16 @@ impl Index {
     }
 
     /// The first item with exactly these holders, or else the key for one.
-    fn find(&self, draft: &Draft, holders: &[Holder]) -> std::result::Result<ItemId, u64> {
+    fn find(&self, draft: &Draft, occurrences: &[Occurrence]) -> std::result::Result<ItemId, u64> {
         // The terms of a sum need not wait for each other.
-        let mix = |it: &Holder| {
-            let word = (u64::from(it.tint) << 32 | u64::from(it.option)).wrapping_mul(SCATTER);
+        let mix = |it: &Occurrence| {
+            let word = (u64::from(it.tint() ^ it.weight()) << 32 | u64::from(it.option))
+                .wrapping_mul(SCATTER);
             (word ^ word >> 29).wrapping_mul(SCATTER)
         };
-        let mut key = holders.iter().map(mix).fold(holders.len() as u64, u64::wrapping_add);
+        let mut key = occurrences.iter().map(mix).fold(occurrences.len() as u64, u64::wrapping_add);
         while let Some(&item) = self.by_holders.get(&key) {
-            if &draft.holders[item] == holders {
+            if &draft.occurrences[item] == occurrences {
                 return Ok(item);
             }
             key = key.wrapping_add(1);
@@ -63,22 +64,23 @@ impl Index {
         item: ItemId,
         map: impl Fn(OptionId) -> Option<OptionId>,
     ) -> Option<ItemId> {
-        let mut holders = draft.holders[item].to_vec();
-        for holder in &mut holders {
-            holder.option = map(holder.option)?;
+        let mut occurrences = draft.occurrences[item].to_vec();
+        for occurrence in &mut occurrences {
+            occurrence.option = map(occurrence.option)?;
         }
-        holders.sort_unstable();
-        normalize(&mut holders);
-        self.find(draft, &holders).ok()
+        occurrences.sort_unstable();
+        normalize(&mut occurrences);
+        self.find(draft, &occurrences).ok()
     }
 }
 
 /// Each option's entries. A long item scatters its holders over all of memory, so the options are
 /// taken a block at a time.
 fn transposed(context: &Context, draft: &Draft) -> Result<Lists<Entry>> {
-    let most_blocks = draft.holders.values().len() / (HOLDERS_PER_VISIT * draft.items.len()).max(1);
+    let most_blocks =
+        draft.occurrences.values().len() / (HOLDERS_PER_VISIT * draft.items.len()).max(1);
     let length = BLOCK_OPTIONS.max(draft.options.div_ceil(most_blocks.max(1)));
-    let mut rests: Vec<&[Holder]> = draft.holders.iter().collect();
+    let mut rests: Vec<&[Occurrence]> = draft.occurrences.iter().collect();
     let (mut entries, mut insides) = (Lists::default(), Vec::new());
     for start in (0..draft.options).step_by(length) {
         let end = draft.options.min(start + length) as OptionId;
@@ -86,7 +88,7 @@ fn transposed(context: &Context, draft: &Draft) -> Result<Lists<Entry>> {
         for (item, rest) in (0..).zip(&mut rests) {
             let count = match rest.last() {
                 Some(last) if last.option >= end => {
-                    rest.iter().take_while(|holder| holder.option < end).count()
+                    rest.iter().take_while(|occurrence| occurrence.option < end).count()
                 }
                 _ => rest.len(),
             };
@@ -95,11 +97,11 @@ fn transposed(context: &Context, draft: &Draft) -> Result<Lists<Entry>> {
         let block = Lists::grouped(end as usize - start, || {
             // A stop cuts the grouping short, and the poll after it discards the result.
             let running = insides.chunks(256).filter(|_| !context.budget.stop.is_due());
-            running.flatten().flat_map(|&(item, holders)| {
-                let entry = move |it: &Holder| {
-                    (it.option - start as OptionId, Entry { item, tint: it.tint })
+            running.flatten().flat_map(|&(item, occurrences)| {
+                let entry = move |it: &Occurrence| {
+                    (it.option - start as OptionId, Entry { item, mark: it.mark })
                 };
-                holders.iter().map(entry)
+                occurrences.iter().map(entry)
             })
         });
         context.budget.poll()?;

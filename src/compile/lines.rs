@@ -9,13 +9,13 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::classes::Classes;
-use super::draft::{Draft, Holder, Role};
+use super::draft::{Draft, Role};
 use super::geometry::{Grid, Step};
 use super::options::Options;
 use super::origin::{Axis, Origin};
 use super::pigeonhole::Team;
 use super::{Context, Result};
-use crate::matrix::Bounds;
+use crate::matrix::{Bounds, Occurrence};
 use crate::problem::{CellId, KindId};
 
 /// Whether attacks of this range are written as lines. Leaps make larger cliques in the graph.
@@ -181,13 +181,13 @@ impl Pattern {
             (true, true) => draft.new_layer(),
         };
         let run = self.range as usize + 1;
-        let mut holders = Vec::new();
+        let mut occurrences = Vec::new();
         let mut write = |cells: &[CellId]| {
             context.budget.spend(cells.len() * self.kinds.len())?;
-            self.hold(&context.options, cells, &mut holders);
-            if !holders.is_empty() {
+            self.hold(&context.options, cells, &mut occurrences);
+            if !occurrences.is_empty() {
                 let origin = self.origin(context, cells[0], unlimited);
-                draft.push(origin, Bounds::SECONDARY, role, &mut holders)?;
+                draft.push(origin, Bounds::SECONDARY, role, &mut occurrences)?;
             }
             Ok(())
         };
@@ -203,15 +203,17 @@ impl Pattern {
         })
     }
 
-    fn hold(&self, options: &Options, cells: &[CellId], holders: &mut Vec<Holder>) {
+    fn hold(&self, options: &Options, cells: &[CellId], occurrences: &mut Vec<Occurrence>) {
         if options.are_cells() {
             let (_, tint) = self.kinds[0];
-            return holders.extend(cells.iter().map(|&option| Holder { option, tint }));
+            return occurrences
+                .extend(cells.iter().map(|&option| Occurrence::tinted(option, tint)));
         }
         for &cell in cells {
             for &(kind, tint) in &self.kinds {
-                holders
-                    .extend(options.of_kind_on(kind, cell).map(|option| Holder { option, tint }));
+                occurrences.extend(
+                    options.of_kind_on(kind, cell).map(|option| Occurrence::tinted(option, tint)),
+                );
             }
         }
     }

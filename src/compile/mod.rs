@@ -215,7 +215,7 @@ fn translate(context: &Context, conditions: &Conditions, wanted: Wanted) -> Resu
 
     let mut folded_by = None;
     if orbits.is_some() || !conditions.are_plain(context) {
-        draft = draft.rewritten(context, draft.options, |&holder| Some(holder))?;
+        draft = draft.rewritten(context, draft.options, |&occurrence| Some(occurrence))?;
         conditions.write(context, &mut draft, false)?;
         if let Some(orbits) = orbits {
             match found.folded(&orbits) {

@@ -109,7 +109,7 @@ pub(super) fn starved(problem: &Problem, draft: &Draft, after: bool) -> Option<S
         let details = draft.item(item);
         let Bounds { lo, hi } = details.bounds;
         (after || !matches!(details.origin, Origin::Amount(_)))
-            && (lo > hi || lo as usize > draft.size(item))
+            && (lo > hi || lo > draft.total(item))
     };
     draft.ids().find(is_starved).map(|item| words::starved(problem, draft, item))
 }
@@ -215,8 +215,8 @@ impl Prover<'_> {
             let whole = |item| Share { item, held: draft.size(item) as u32 };
             return Ok(draft.ids().map(whole).filter(|share| share.held > 0).collect());
         }
-        for holder in sources.iter().flat_map(|&item| &draft.holders[item]) {
-            let entries = &self.index.entries[holder.option];
+        for occurrence in sources.iter().flat_map(|&item| &draft.occurrences[item]) {
+            let entries = &self.index.entries[occurrence.option];
             self.context.budget.spend(entries.len())?;
             for entry in entries {
                 let held = &mut self.held[entry.item as usize];

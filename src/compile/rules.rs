@@ -1,12 +1,10 @@
 //! The items for everything but attacks: cells, `fix`, `require` and amounts.
 
-use std::iter::repeat_n;
-
-use super::draft::{Draft, Holder, Role, bounds_of};
+use super::draft::{Draft, Role, bounds_of};
 use super::origin::Origin;
 use super::{Context, Result};
-use crate::matrix::ItemId;
-use crate::problem::{Amount, Placement, RequiredGroup};
+use crate::matrix::{ItemId, Occurrence};
+use crate::problem::{Amount, Placement};
 
 pub(super) fn reserve(context: &Context) -> Result<()> {
     let (problem, budget) = (context.problem, &context.budget);
@@ -15,16 +13,14 @@ pub(super) fn reserve(context: &Context) -> Result<()> {
         budget.reserve(options, "the placements")?;
     }
     let groups = problem.requirements.iter().flat_map(|rule| &rule.groups);
-    let times = |group: &RequiredGroup| group.times.iter().map(|&times| times as usize).sum();
-    let required: usize = groups.map(|group| group.placements.len().max(times(group))).sum();
-    let held = context.grid.cell_count() as u64 * context.options.load(0..problem.kinds.len());
-    let balanced = if context.options.has_shapes() { held } else { options };
-    let balanced = balanced * problem.balances.len() as u64;
+
+    let required: usize = groups.map(|group| group.placements.len()).sum();
+    let balanced = options * problem.balances.len() as u64;
     budget.reserve(required as u64 + balanced, "the `require` statements")
 }
 
 pub(super) fn write(context: &Context, draft: &mut Draft) -> Result<()> {
-    let mut writer = Writer { context, draft, holders: Vec::new() };
+    let mut writer = Writer { context, draft, occurrences: Vec::new() };
     writer.cells()?;
     writer.fixed()?;
     writer.requirements()?;
@@ -36,19 +32,19 @@ struct Writer<'a> {
     context: &'a Context<'a>,
     draft: &'a mut Draft,
     /// Those of the next item.
-    holders: Vec<Holder>,
+    occurrences: Vec<Occurrence>,
 }
 
 impl Writer<'_> {
     fn hold(&mut self, placement: Placement, times: u32) {
-        let holder = self.context.options.find(placement).map(Holder::plain);
-        self.holders.extend(holder.into_iter().flat_map(|it| repeat_n(it, times as usize)));
+        let option = self.context.options.find(placement).filter(|_| times > 0);
+        self.occurrences.extend(option.map(|option| Occurrence::weighted(option, times)));
     }
 
     fn push(&mut self, origin: Origin, amount: Amount, role: Role) -> Result<ItemId> {
-        self.context.budget.spend(self.holders.len())?;
-        let bounds = bounds_of(amount, self.holders.len());
-        self.draft.push_weighted(origin, bounds, role, &mut self.holders)
+        self.context.budget.spend(self.occurrences.len())?;
+        let bounds = bounds_of(amount, &self.occurrences);
+        self.draft.push_weighted(origin, bounds, role, &mut self.occurrences)
     }
 
     /// The role of items that each stand for one cell.
@@ -63,8 +59,8 @@ impl Writer<'_> {
         }
         let role = self.by_cell();
         for cell in self.context.grid.cells() {
-            self.holders.extend(options.on(cell).map(Holder::plain));
-            if !self.holders.is_empty() {
+            self.occurrences.extend(options.on(cell).map(Occurrence::plain));
+            if !self.occurrences.is_empty() {
                 self.push(Origin::Cell(cell), Amount { least: 0, most: 1 }, role)?;
             }
         }
@@ -74,7 +70,8 @@ impl Writer<'_> {
     fn fixed(&mut self) -> Result<()> {
         let role = self.by_cell();
         for &Placement { cell, kind, .. } in &self.context.problem.fixed {
-            self.holders.extend(self.context.options.of_kind_on(kind, cell).map(Holder::plain));
+            self.occurrences
+                .extend(self.context.options.of_kind_on(kind, cell).map(Occurrence::plain));
             self.push(Origin::Fix { cell, kind }, Amount { least: 1, most: 1 }, role)?;
         }
         Ok(())
@@ -92,7 +89,8 @@ impl Writer<'_> {
                 for (index, &placement) in members.placements.iter().enumerate() {
                     self.hold(placement, members.times.get(index).copied().unwrap_or(1));
                 }
-                let options = || self.holders.iter().map(|holder| holder.option as usize);
+                let options =
+                    || self.occurrences.iter().map(|occurrence| occurrence.option as usize);
                 // Without shapes the groups of one key are disjoint, so this is the next key.
                 if options().any(|option| last_layer[option] == layer) {
                     layer = self.draft.new_layer();
@@ -120,7 +118,7 @@ impl Writer<'_> {
         let problem = self.context.problem;
         for (statement, balance) in (0..).zip(&problem.balances) {
             let sides = [&balance.left, &balance.right];
-            let mut holders = [Vec::new(), Vec::new()];
+            let mut occurrences = [Vec::new(), Vec::new()];
             let mut totals = [Amount { least: 0, most: 0 }; 2];
             for (kind, details) in (0..).zip(&problem.kinds) {
                 self.context.budget.spend(details.usable.len())?;
@@ -133,8 +131,9 @@ impl Writer<'_> {
                             .counts_cells
                             .map(|it| if it { problem.cells(placement).len() } else { 1 });
                         let weight = sizes[own].saturating_sub(counts[other] * sizes[other]);
-                        let holder = self.context.options.find(placement).map(Holder::plain);
-                        holders[own].extend(holder.into_iter().flat_map(|it| repeat_n(it, weight)));
+                        let option = self.context.options.find(placement).filter(|_| weight > 0);
+                        occurrences[own]
+                            .extend(option.map(|it| Occurrence::weighted(it, weight as u32)));
                         (lightest, heaviest) =
                             (lightest.min(weight as u64), heaviest.max(weight as u64));
                         placements += 1;
@@ -148,10 +147,10 @@ impl Writer<'_> {
             let [a, b] = totals;
             let common = Amount { least: a.least.max(b.least), most: a.most.min(b.most) };
             let mut side = |first: bool| {
-                let holders = &mut holders[usize::from(!first)];
+                let occurrences = &mut occurrences[usize::from(!first)];
                 let (origin, bounds) =
-                    (Origin::Balance { statement, first }, bounds_of(common, holders.len()));
-                self.draft.push_balanced(origin, bounds, holders)
+                    (Origin::Balance { statement, first }, bounds_of(common, occurrences));
+                self.draft.push_balanced(origin, bounds, occurrences)
             };
             let pair = (side(true)?, side(false)?);
             // Where the common amount is known, the bounds say it all.

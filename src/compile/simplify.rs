@@ -3,10 +3,10 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::draft::{Draft, Holder};
+use super::draft::Draft;
 use super::index::Index;
 use super::{Context, Result, words};
-use crate::matrix::{Bounds, ItemId};
+use crate::matrix::{Bounds, ItemId, Occurrence, total_weight};
 
 /// The search for cliques inside others is left out if it would compare more pairs of items.
 const MOST_COMPARISONS: usize = 200_000_000;
@@ -24,7 +24,7 @@ pub(super) fn simplify(
     }
     for item in draft.ids() {
         context.budget.spend(1)?;
-        let bounds = clamp(draft.item(item).bounds, &draft.holders[item]);
+        let bounds = clamp(draft.item(item).bounds, &draft.occurrences[item]);
         let idle = bounds.lo == 0 && bounds.hi == Bounds::UNLIMITED;
         let details = &mut draft.items[item as usize];
         details.bounds = bounds;
@@ -64,10 +64,15 @@ fn merge_equal(context: &Context, draft: &mut Draft, index: &Index) -> Result<Op
 }
 
 /// One form for equal bounds. They run backwards only where a contradiction is already reported.
-fn clamp(Bounds { lo, hi }: Bounds, holders: &[Holder]) -> Bounds {
-    let most = match holders {
-        [first, ..] if first.tint != 0 && holders.iter().all(|other| other.tint == first.tint) => 1,
-        _ => holders.len() as u32,
+fn clamp(Bounds { lo, hi }: Bounds, occurrences: &[Occurrence]) -> Bounds {
+    let most = match occurrences {
+        [first, ..]
+            if first.tint() != 0
+                && occurrences.iter().all(|other| other.tint() == first.tint()) =>
+        {
+            1
+        }
+        _ => total_weight(occurrences),
     };
     let hi = if lo > 0 && lo >= most.min(hi) {
         lo
@@ -93,7 +98,7 @@ fn drop_inner_cliques(
             && !details.weighted
             && !balanced[item as usize]
     };
-    let around = |draft: &Draft, item: ItemId| &index.entries[draft.holders[item][0].option];
+    let around = |draft: &Draft, item: ItemId| &index.entries[draft.occurrences[item][0].option];
     let candidates = draft.ids().filter(|&item| may_drop(draft, item));
     let comparisons: usize = candidates.map(|item| around(draft, item).len()).sum();
     if comparisons > MOST_COMPARISONS {
@@ -111,12 +116,12 @@ fn drop_inner_cliques(
 }
 
 fn encloses(draft: &Draft, outer: ItemId, inner: ItemId) -> bool {
-    let holds = |holder: &Holder| {
-        let plain = Holder::plain(holder.option);
-        draft.holders[outer].binary_search(&plain).is_ok()
+    let holds = |occurrence: &Occurrence| {
+        let plain = Occurrence::plain(occurrence.option);
+        draft.occurrences[outer].binary_search(&plain).is_ok()
     };
     draft.size(outer) > draft.size(inner)
         && draft.item(outer).bounds.hi <= 1
         && !draft.item(outer).tinted
-        && draft.holders[inner].iter().rev().all(holds)
+        && draft.occurrences[inner].iter().rev().all(holds)
 }

@@ -56,7 +56,7 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     pub fn run(mut self, wanted: Wanted) -> Result<Found> {
         let affordable = self.context.options.len() <= MOST_SYMMETRIC_OPTIONS
-            && self.draft.holders.values().len() <= MOST_SYMMETRIC_ENTRIES;
+            && self.draft.occurrences.values().len() <= MOST_SYMMETRIC_ENTRIES;
         if !(wanted.equivalence || (wanted.symmetries && affordable)) {
             return Ok(self.found);
         }
@@ -94,7 +94,7 @@ impl Search<'_> {
 
     fn swap_colours(&mut self, mut turns: Turns) -> Result<()> {
         let problem = self.context.problem;
-        let mut tries = 1 + SWAP_EFFORT / self.draft.holders.values().len().max(1);
+        let mut tries = 1 + SWAP_EFFORT / self.draft.occurrences.values().len().max(1);
         // The last colour of each set that is known to be interchangeable.
         let mut lasts = Vec::new();
         'colours: for colour in 0..problem.colours.len() {

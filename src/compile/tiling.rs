@@ -38,8 +38,8 @@ impl<'a> Tiler<'a> {
             return Ok(Vec::new());
         }
         let mut demand = FixedBitSet::with_capacity(self.context.options.len());
-        let holders = sources.iter().flat_map(|&item| &draft.holders[item]);
-        demand.extend(holders.map(|holder| holder.option as usize));
+        let occurrences = sources.iter().flat_map(|&item| &draft.occurrences[item]);
+        demand.extend(occurrences.map(|occurrence| occurrence.option as usize));
         match self.tile(draft, &demand, need)? {
             Some(tiling) => self.with_images(draft, &demand, tiling),
             None => Ok(Vec::new()),
@@ -64,13 +64,13 @@ impl<'a> Tiler<'a> {
             self.context.budget.spend(work)?;
             let tiles = entries.iter().filter(|entry| is_tile(draft, entry.item));
             let offers = tiles.map(|entry| {
-                let holders = draft.holders[entry.item].iter();
-                let held = holders.filter(|holder| left[holder.option as usize]);
+                let occurrences = draft.occurrences[entry.item].iter();
+                let held = occurrences.filter(|occurrence| left[occurrence.option as usize]);
                 Share { item: entry.item, held: held.count() as u32 }
             });
             if let Some(best) = offers.max_by_key(|share| share.held) {
-                for holder in &draft.holders[best.item] {
-                    left.remove(holder.option as usize);
+                for occurrence in &draft.occurrences[best.item] {
+                    left.remove(occurrence.option as usize);
                 }
                 shares.push(best);
             }

@@ -74,7 +74,7 @@ pub(super) fn starved(problem: &Problem, draft: &Draft, item: ItemId) -> String 
         _ if draft.item(item).bounds.lo > draft.item(item).bounds.hi => {
             format!("no choice of pieces adds up to {}", origin.describe(problem))
         }
-        _ => match draft.size(item) {
+        _ => match draft.total(item) {
             0 => format!("{} has no cell that it can use", origin.describe(problem)),
             size => format!("{} has room for only {size}", origin.describe(problem)),
         },

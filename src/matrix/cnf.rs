@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use super::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
+use super::{Bounds, Cost, ItemId, Lists, Matrix, Occurrence, OptionId, total_weight};
 
 /// As in DIMACS: a variable's number, negated if it must be false.
 pub(crate) type Literal = i32;
@@ -39,7 +39,7 @@ pub(crate) fn encode<E>(
 ) -> Result<Formula, E> {
     let occurrences = matrix.occurrences();
     let is_exclusive = |item: ItemId| {
-        matrix.bounds(item).hi == 1 && occurrences[item].iter().all(|&(_, tint)| tint == 0)
+        matrix.bounds(item).hi == 1 && occurrences[item].iter().all(|it| it.tint() == 0)
     };
     let exclusive = matrix.item_ids().map(is_exclusive).collect();
     let formula = Formula { variables: matrix.option_count() as Literal, ..Formula::default() };
@@ -49,7 +49,9 @@ pub(crate) fn encode<E>(
         proceed(&encoder.formula)?;
     }
     for &(left, right) in &matrix.balances {
-        let side = |item, sign| occurrences[item].iter().map(move |&(option, _)| (option, sign));
+        let side = |item, sign: Cost| {
+            occurrences[item].iter().map(move |it| (it.option, sign * Cost::from(it.weight())))
+        };
         encoder.sum(side(left, 1).chain(side(right, -1)).collect(), Some(0), Some(0));
         proceed(&encoder.formula)?;
     }
@@ -66,7 +68,7 @@ pub(crate) fn literal(option: OptionId) -> Literal {
 
 struct Encoder<'m> {
     matrix: &'m Matrix,
-    occurrences: &'m Lists<(OptionId, u32)>,
+    occurrences: &'m Lists<Occurrence>,
     /// By item: whether at most one of its holders can be taken.
     exclusive: Vec<bool>,
     formula: Formula,
@@ -75,21 +77,23 @@ struct Encoder<'m> {
 impl Encoder<'_> {
     fn item(&mut self, item: ItemId) {
         let (Bounds { lo, hi }, occurrences) = (self.matrix.bounds(item), &self.occurrences[item]);
-        if lo == 0 && hi as usize >= occurrences.len() {
+        let total = total_weight(occurrences);
+        if lo == 0 && hi >= total {
             return;
-        } else if lo > 1 || (hi != 1 && (hi as usize) < occurrences.len()) {
-            let terms = occurrences.iter().map(|&(option, _)| (option, 1)).collect();
+        } else if lo > 1 || (hi != 1 && hi < total) || total as usize > occurrences.len() {
+            let terms = occurrences.iter().map(|it| (it.option, it.weight().into())).collect();
             return self.sum(terms, Some(lo.into()), Some(hi.into()));
         }
         if lo == 1 {
-            self.formula.clauses.push(occurrences.iter().map(|&(option, _)| literal(option)));
+            self.formula.clauses.push(occurrences.iter().map(|it| literal(it.option)));
         }
         if hi == 1 {
-            let by_tint =
-                occurrences.iter().map(|&(option, tint)| (tint, literal(option))).sorted();
+            let by_tint = occurrences.iter().map(|it| (it.tint(), literal(it.option))).sorted();
             let mut rivals = Vec::new();
             for group in by_tint.collect_vec().chunk_by(|a, b| a.0 == b.0 && a.0 != 0) {
-                rivals.push(self.formula.any(&group.iter().map(|holder| holder.1).collect_vec()));
+                rivals.push(
+                    self.formula.any(&group.iter().map(|&(_, literal)| literal).collect_vec()),
+                );
             }
             self.formula.at_most_one(&rivals);
         }
@@ -134,7 +138,7 @@ impl Encoder<'_> {
             let unplaced = |item: ItemId| {
                 let occurrences = self.occurrences[item].iter();
                 let indices =
-                    occurrences.filter_map(|holder| options.binary_search(&holder.0).ok());
+                    occurrences.filter_map(|holder| options.binary_search(&holder.option).ok());
                 indices.filter(|&other| !is_placed[other]).dedup().collect_vec()
             };
             let items = self.matrix.options[option].iter().map(|entry| entry.item);

@@ -203,7 +203,7 @@ impl<'a> Reader<'a> {
                 *self.tints.entry(tint).or_insert(next)
             }
         };
-        Ok((Entry { item, tint }, name))
+        Ok((Entry::tinted(item, tint), name))
     }
 
     fn is_primary(&self, item: ItemId) -> bool {

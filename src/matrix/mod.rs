@@ -1,15 +1,17 @@
-//! Exact cover with multiplicities, tints and costs (Knuth, TAOCP 7.2.2.1).
+//! Exact cover with multiplicities, weights, tints and costs (Knuth, TAOCP 7.2.2.1).
 //!
-//! A solution is a set of options such that each item is held a number of times within its
-//! bounds, and each balanced pair of items is held equally often.
+//! A solution is a set of options in which the weights on each item add up to a count within its
+//! bounds, the two items of each balance have equal counts, and each connection holds.
 
 pub(crate) mod cnf;
 pub(crate) mod connection;
 pub(crate) mod dlx;
+mod entry;
 mod lists;
 mod subcases;
 
 pub(crate) use connection::Connection;
+pub(crate) use entry::{Entry, Mark, Occurrence, WEIGHT_LIMIT, total_weight};
 pub(crate) use lists::Lists;
 pub(crate) use subcases::Subcases;
 
@@ -20,7 +22,7 @@ pub(crate) type Cost = i128;
 /// The image of each placement.
 pub(crate) type Permutation = Vec<OptionId>;
 
-/// How many chosen options may hold an item. Both ends are included.
+/// What an item's count may be. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Bounds {
     pub lo: u32,
@@ -35,19 +37,10 @@ impl Bounds {
     pub fn contains(self, times: u32) -> bool {
         (self.lo..=self.hi).contains(&times)
     }
-}
 
-/// An option's hold on an item.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Entry {
-    pub item: ItemId,
-    /// 0 for none. Only a 0..=1 item takes tints; options that agree on one hold it together.
-    pub tint: u32,
-}
-
-impl Entry {
-    pub fn plain(item: ItemId) -> Self {
-        Self { item, tint: 0 }
+    /// Whether they rule anything out, on an item whose weights add up to `total`.
+    pub fn bind(self, total: u32) -> bool {
+        self.lo > 0 || self.hi < total
     }
 }
 
@@ -63,8 +56,7 @@ pub(crate) struct Equivalence {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Matrix {
     pub items: Vec<Bounds>,
-    /// Each option's entries, sorted by item. An option may hold none, and may hold an untinted
-    /// item several times.
+    /// Each option's entries, sorted by item. An option may hold none, and holds none twice.
     pub options: Lists<Entry>,
     /// So many of the last options are auxiliary, and the others are placements. A solution's
     /// placements decide its auxiliaries, which cost nothing.
@@ -129,14 +121,24 @@ impl Matrix {
         self.ranks_of(option).next().unwrap_or(option)
     }
 
-    /// For each item, the options that hold it with their tints, in order.
-    pub fn occurrences(&self) -> Lists<(OptionId, u32)> {
+    /// For each item, the options that hold it, in order.
+    pub fn occurrences(&self) -> Lists<Occurrence> {
         Lists::grouped(self.items.len(), || {
             self.option_ids().flat_map(|option| {
                 let entries = self.options[option].iter();
-                entries.map(move |entry| (entry.item, (option, entry.tint)))
+                entries.map(move |entry| (entry.item, Occurrence { option, mark: entry.mark }))
             })
         })
+    }
+
+    /// The option's weight on the item, which is 0 if it does not hold it.
+    pub fn weight(&self, option: OptionId, item: ItemId) -> u32 {
+        let entries = &self.options[option];
+        entries.binary_search_by_key(&item, |entry| entry.item).map_or(0, |at| entries[at].weight())
+    }
+
+    pub fn has_weights(&self) -> bool {
+        self.options.values().iter().any(|entry| entry.weight() > 1)
     }
 
     /// The definition of a solution, as plainly as it can be put.
@@ -145,10 +147,10 @@ impl Matrix {
         let mut tints = vec![0; self.items.len()];
         for entry in options.iter().flat_map(|&option| &self.options[option]) {
             let item = entry.item as usize;
-            if entry.tint == 0 || entry.tint != tints[item] {
-                times[item] += 1;
+            if entry.tint() == 0 || entry.tint() != tints[item] {
+                times[item] += entry.weight();
             }
-            tints[item] = entry.tint;
+            tints[item] = entry.tint();
         }
         let balanced = |&(a, b): &(ItemId, ItemId)| times[a as usize] == times[b as usize];
         self.items.iter().zip(&times).all(|(bounds, &held)| bounds.contains(held))

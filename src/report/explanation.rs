@@ -178,7 +178,7 @@ fn goal_in_words(goal: Goal, sense: Option<Sense>) -> String {
 fn census(matrix: &Matrix, family: impl Fn(usize) -> &'static str) -> Vec<String> {
     let mut tinted = vec![false; matrix.items.len()];
     for entry in matrix.options.values() {
-        tinted[entry.item as usize] |= entry.tint != 0;
+        tinted[entry.item as usize] |= entry.tint() != 0;
     }
     let mut groups = BTreeMap::<_, usize>::new();
     for (item, &bounds) in matrix.items.iter().enumerate() {

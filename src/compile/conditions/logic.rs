@@ -7,10 +7,10 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::compile::draft::{Draft, Holder, Role, bounds_of};
+use crate::compile::draft::{Draft, Role, bounds_of};
 use crate::compile::origin::Origin;
 use crate::compile::{Context, Result};
-use crate::matrix::{Bounds, OptionId};
+use crate::matrix::{Bounds, Occurrence, OptionId};
 use crate::problem::{Amount, CellId};
 
 /// Above this many cases, plain items that tie them to a product would be quadratic in size.
@@ -173,7 +173,7 @@ impl<'a> Logic<'a> {
             let of_cases = cases.iter().enumerate();
             let of_cases = of_cases.flat_map(|(case, it)| it.options().map(move |it| (case, it)));
             if side == 0 && cases.len() > MOST_PLAIN_CASES {
-                let tinted = |(case, option)| Holder { option, tint: case as u32 + 1 };
+                let tinted = |(case, option)| Occurrence::tinted(option, case as u32 + 1);
                 self.write(
                     Origin::Definition,
                     Bounds::SECONDARY,
@@ -208,7 +208,7 @@ impl<'a> Logic<'a> {
         bounds: Bounds,
         options: impl IntoIterator<Item = OptionId>,
     ) -> Result<()> {
-        self.write(origin, bounds, options.into_iter().map(Holder::plain))
+        self.write(origin, bounds, options.into_iter().map(Occurrence::plain))
     }
 
     /// Bounds a sum where the premise holds. Elsewhere one heavy entry satisfies each bound.
@@ -221,7 +221,7 @@ impl<'a> Logic<'a> {
     ) -> Result<()> {
         let terms = sum.terms.iter().copied();
         let (signal, applies_if) = match premise {
-            Premise::Always => return self.weigh(origin, amount, terms),
+            Premise::Always => return self.weigh(origin, amount, terms.map(Occurrence::plain)),
             Premise::If(signal) => (signal, true),
             Premise::Unless(signal) => (signal, false),
         };
@@ -236,19 +236,27 @@ impl<'a> Logic<'a> {
         if amount.least > 0 {
             let absent = where_it(self, false)?;
             let at_least = Amount { most: u64::MAX, ..amount };
-            self.weigh(origin, at_least, terms.clone().chain(times(amount.least, &absent)))?;
+            self.weigh(
+                origin,
+                at_least,
+                terms.clone().map(Occurrence::plain).chain(times(amount.least, &absent)),
+            )?;
         }
         if amount.most >= sum.most {
             return Ok(());
         }
         let present = where_it(self, true)?;
         if amount.most == 0 {
-            let together = terms.map(|option| Holder { option, tint: 1 });
-            let holders = together.chain(present.options().map(Holder::plain));
-            return self.write(origin, Bounds::SECONDARY, holders);
+            let together = terms.map(|option| Occurrence::tinted(option, 1));
+            let occurrences = together.chain(present.options().map(Occurrence::plain));
+            return self.write(origin, Bounds::SECONDARY, occurrences);
         }
         let at_most = Amount { least: 0, most: sum.most };
-        self.weigh(origin, at_most, terms.chain(times(sum.most - amount.most, &present)))
+        self.weigh(
+            origin,
+            at_most,
+            terms.map(Occurrence::plain).chain(times(sum.most - amount.most, &present)),
+        )
     }
 
     /// The same for a sum that is 0 wherever `signal` does not hold, which needs only one item.
@@ -261,7 +269,7 @@ impl<'a> Logic<'a> {
     ) -> Result<()> {
         let least = amount.least.min(sum.most + 1);
         let absent = if least > 0 { self.not(signal)? } else { Signal::NEVER };
-        let terms = sum.terms.iter().copied().chain(times(least, &absent));
+        let terms = sum.terms.iter().copied().map(Occurrence::plain).chain(times(least, &absent));
         self.weigh(origin, Amount { least, ..amount }, terms)
     }
 
@@ -269,12 +277,12 @@ impl<'a> Logic<'a> {
         &mut self,
         origin: Origin,
         amount: Amount,
-        terms: impl Iterator<Item = OptionId>,
+        terms: impl Iterator<Item = Occurrence>,
     ) -> Result<()> {
-        let mut holders: Vec<_> = terms.map(Holder::plain).collect();
-        self.context.budget.spend(holders.len())?;
-        let bounds = bounds_of(amount, holders.len());
-        self.draft.push_weighted(origin, bounds, Role::Other, &mut holders).map(|_| ())
+        let mut occurrences: Vec<_> = terms.collect();
+        self.context.budget.spend(occurrences.len())?;
+        let bounds = bounds_of(amount, &occurrences);
+        self.draft.push_weighted(origin, bounds, Role::Other, &mut occurrences).map(|_| ())
     }
 
     fn define(&mut self, bounds: Bounds, options: impl Iterator<Item = OptionId>) -> Result<()> {
@@ -285,14 +293,15 @@ impl<'a> Logic<'a> {
         &mut self,
         origin: Origin,
         bounds: Bounds,
-        holders: impl Iterator<Item = Holder>,
+        occurrences: impl Iterator<Item = Occurrence>,
     ) -> Result<()> {
-        let mut holders: Vec<_> = holders.collect();
-        self.context.budget.spend(holders.len())?;
-        self.draft.push(origin, bounds, Role::Other, &mut holders).map(|_| ())
+        let mut occurrences: Vec<_> = occurrences.collect();
+        self.context.budget.spend(occurrences.len())?;
+        self.draft.push(origin, bounds, Role::Other, &mut occurrences).map(|_| ())
     }
 }
 
-fn times(count: u64, signal: &Signal) -> impl Iterator<Item = OptionId> {
-    signal.options().flat_map(move |option| std::iter::repeat_n(option, count as usize))
+fn times(count: u64, signal: &Signal) -> impl Iterator<Item = Occurrence> {
+    let options = signal.options().filter(move |_| count > 0);
+    options.map(move |option| Occurrence::weighted(option, count as u32))
 }

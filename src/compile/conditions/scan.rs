@@ -146,16 +146,18 @@ impl Scan {
             before.iter().map(|it| (it.after(self.beam, symbol, left), is_hit(it))).collect()
         };
         let options = &logic.context.options;
-        let mut holders = BTreeMap::<_, Vec<_>>::new();
+        let mut occurrences = BTreeMap::<_, Vec<_>>::new();
         for (symbol, run) in
             &options.on(cell).chunk_by(|&it| self.symbol(options.kind(it) as usize))
         {
-            holders.entry(effect(symbol)).or_default().extend(run);
+            occurrences.entry(effect(symbol)).or_default().extend(run);
         }
         let neutral = effect(Symbol::default());
-        holders.remove(&neutral);
-        let (mut effects, mut columns): (Vec<_>, Vec<_>) =
-            holders.into_iter().map(|(effect, options)| (effect, Signal::one_of(options))).unzip();
+        occurrences.remove(&neutral);
+        let (mut effects, mut columns): (Vec<_>, Vec<_>) = occurrences
+            .into_iter()
+            .map(|(effect, options)| (effect, Signal::one_of(options)))
+            .unzip();
         effects.push(neutral);
         columns.push(logic.not(&Signal::union(&columns))?);
 

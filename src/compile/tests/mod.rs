@@ -41,8 +41,8 @@ fn census(text: &str) -> String {
 }
 
 fn item_sizes(text: &str) -> Vec<usize> {
-    let holders = compiled(text).matrix.occurrences();
-    holders.iter().map(<[_]>::len).collect()
+    let occurrences = compiled(text).matrix.occurrences();
+    occurrences.iter().map(<[_]>::len).collect()
 }
 
 #[test]
@@ -124,10 +124,10 @@ fn cliques_are_large() {
     let rook_kings = "board 5; piece p = rook + king; place any p";
     assert_eq!(item_sizes(rook_kings), lines_and_blocks);
     let amazons = compiled("board 8; place any amazons");
-    let holders = amazons.matrix.occurrences();
-    let items = holders.iter().zip(&amazons.origins);
+    let occurrences = amazons.matrix.occurrences();
+    let items = occurrences.iter().zip(&amazons.origins);
     let blocks = items.filter(|(_, origin)| matches!(origin, Origin::Clique(_)));
-    let sizes: BTreeSet<_> = blocks.map(|(holders, _)| holders.len()).collect();
+    let sizes: BTreeSet<_> = blocks.map(|(occurrences, _)| occurrences.len()).collect();
     assert_eq!(sizes, BTreeSet::from([9]));
 }
 
@@ -168,9 +168,9 @@ fn armies_tint_their_lines() {
 fn colours_that_ignore_each_other_meet_only_in_cells() {
     let text = "board 5; colours 3; place 3 amazons of each colour; ignore attacks between colours";
     let compiled = compiled(text);
-    for (holders, origin) in compiled.matrix.occurrences().iter().zip(&compiled.origins) {
-        let kind = |&(option, _): &(OptionId, u32)| compiled.placements.kind(option);
-        let mixed = holders.iter().any(|other| kind(other) != kind(&holders[0]));
+    for (occurrences, origin) in compiled.matrix.occurrences().iter().zip(&compiled.origins) {
+        let kind = |it: &crate::matrix::Occurrence| compiled.placements.kind(it.option);
+        let mixed = occurrences.iter().any(|other| kind(other) != kind(&occurrences[0]));
         assert_eq!(mixed, origin.family() == "cells");
     }
 }

@@ -3,7 +3,7 @@
 use crate::engine::model::partial::Partial;
 use crate::engine::model::root::Decision;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{ItemId, OptionId};
+use crate::matrix::{ItemId, Occurrence, OptionId};
 
 pub(super) struct Rest {
     pub subproblem: Subproblem<'static>,
@@ -33,14 +33,14 @@ impl Rest {
 /// solution, they may not fit together.
 pub(super) fn forced(subproblem: &Subproblem) -> Vec<OptionId> {
     let matrix = &*subproblem.matrix;
-    let mut supply = subproblem.supply().to_vec();
+    let mut supply = subproblem.totals().to_vec();
     // An item's supply counts its taken holders too.
     let needs_all = |&item: &ItemId| (1..=matrix.bounds(item).lo).contains(&supply[item as usize]);
     let mut tight: Vec<ItemId> = matrix.item_ids().filter(needs_all).collect();
     let mut is_decided = vec![false; matrix.option_count()];
     let (mut partial, mut taken) = (Partial::new(matrix), Vec::new());
     while let Some(item) = tight.pop() {
-        for &(option, _) in &subproblem.occurrences()[item] {
+        for &Occurrence { option, .. } in &subproblem.occurrences()[item] {
             if std::mem::replace(&mut is_decided[option as usize], true) {
                 continue;
             }
@@ -48,15 +48,16 @@ pub(super) fn forced(subproblem: &Subproblem) -> Vec<OptionId> {
             taken.push(option);
             let entries = matrix.options[option].iter();
             for full in entries.filter(|it| partial.times(it.item) == matrix.bounds(it.item).hi) {
-                for &(rival, tint) in &subproblem.occurrences()[full.item] {
-                    let agrees = tint != 0 && tint == full.tint;
+                for other in &subproblem.occurrences()[full.item] {
+                    let (rival, tint) = (other.option, other.tint());
+                    let agrees = tint != 0 && tint == full.tint();
                     if agrees || std::mem::replace(&mut is_decided[rival as usize], true) {
                         continue;
                     }
                     for entry in &matrix.options[rival] {
                         let (supply, lo) =
                             (&mut supply[entry.item as usize], matrix.bounds(entry.item).lo);
-                        *supply -= 1;
+                        *supply -= entry.weight();
                         tight.extend((lo > 0 && *supply == lo).then_some(entry.item));
                     }
                 }

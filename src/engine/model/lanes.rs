@@ -25,8 +25,8 @@ pub(crate) fn lanes(subproblem: &Subproblem) -> Vec<ItemId> {
 fn assign(matrix: &Matrix, occurrences: &Occurrences, items: Vec<ItemId>) -> Vec<ItemId> {
     let mut lane_of = vec![NO_LANE; matrix.option_count()];
     for item in items {
-        if occurrences[item].iter().all(|holder| lane_of[holder.0 as usize] == NO_LANE) {
-            occurrences[item].iter().for_each(|holder| lane_of[holder.0 as usize] = item);
+        if occurrences[item].iter().all(|holder| lane_of[holder.option as usize] == NO_LANE) {
+            occurrences[item].iter().for_each(|holder| lane_of[holder.option as usize] = item);
         }
     }
     lane_of

@@ -3,9 +3,9 @@
 use petgraph::unionfind::UnionFind;
 
 use super::partial::Partial;
-use crate::matrix::{Bounds, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, ItemId, Lists, Matrix, Occurrence, OptionId};
 
-pub(crate) type Occurrences = Lists<(OptionId, u32)>;
+pub(crate) type Occurrences = Lists<Occurrence>;
 
 /// How many first items the search for a partition tries.
 const MOST_STARTS: usize = 8;
@@ -43,9 +43,9 @@ pub(crate) fn tilings<'a>(
             // The likeliest sibling of the last item has a number near to it.
             let last = items.last().copied().unwrap_or(start);
             let item = free.min_by_key(|&item: &ItemId| item.abs_diff(last))?;
-            for &(holder, _) in &occurrences[item] {
-                covered[holder as usize] = true;
-                tiles(holder).for_each(|other| blocked[other as usize] = true);
+            for &Occurrence { option, .. } in &occurrences[item] {
+                covered[option as usize] = true;
+                tiles(option).for_each(|other| blocked[other as usize] = true);
             }
             items.push(item);
         }
@@ -53,9 +53,9 @@ pub(crate) fn tilings<'a>(
     })
 }
 
-/// Whether at most one of the item's holders can be taken.
+/// Whether at most one of the item's options can be taken.
 pub(crate) fn is_exclusive(matrix: &Matrix, occurrences: &Occurrences, item: ItemId) -> bool {
-    matrix.bounds(item).hi == 1 && occurrences[item].iter().all(|&(_, tint)| tint == 0)
+    matrix.bounds(item).hi == 1 && occurrences[item].iter().all(|it| it.tint() == 0)
 }
 
 /// `is_exclusive`, by item.
@@ -71,7 +71,7 @@ pub(crate) fn connect(
 ) -> UnionFind<OptionId> {
     let mut sets = UnionFind::new(matrix.option_count());
     for pair in items.flat_map(|item| occurrences[item].windows(2)) {
-        sets.union(pair[0].0, pair[1].0);
+        sets.union(pair[0].option, pair[1].option);
     }
     sets
 }

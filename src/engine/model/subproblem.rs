@@ -9,7 +9,9 @@ use std::sync::OnceLock;
 use super::partial::Partial;
 use super::root::Decision;
 use super::shape::{Occurrences, partitions};
-use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, Matrix, OptionId, Permutation};
+use crate::matrix::{
+    Bounds, Cost, Entry, ItemId, Lists, Matrix, Occurrence, OptionId, Permutation,
+};
 
 #[derive(Default)]
 pub(crate) struct Subproblem<'m> {
@@ -30,7 +32,7 @@ pub(crate) struct Subproblem<'m> {
     /// The same with cuts as further items, and prices for them, once a linear program has found any.
     pub with_cuts: OnceLock<std::sync::Arc<Subproblem<'static>>>,
     occurrences: OnceLock<Occurrences>,
-    supply: OnceLock<Vec<u32>>,
+    totals: OnceLock<Vec<u32>>,
     partition: OnceLock<Option<Vec<ItemId>>>,
 }
 
@@ -49,9 +51,12 @@ impl<'m> Subproblem<'m> {
                 if bounds.lo != bounds.hi || bounds.lo == 0 {
                     continue;
                 }
-                let occurrences = occurrences.iter().map(|&(option, _)| option as usize);
-                let least = occurrences.clone().map(|option| costs[option]).min().unwrap_or(0);
-                occurrences.for_each(|option| costs[option] -= least);
+                let per_unit =
+                    |it: &Occurrence| costs[it.option as usize].div_euclid(it.weight().into());
+                let least = occurrences.iter().map(per_unit).min().unwrap_or(0);
+                for it in occurrences {
+                    costs[it.option as usize] -= least * Cost::from(it.weight());
+                }
                 offset += least * Cost::from(bounds.lo);
             }
         }
@@ -81,13 +86,14 @@ impl<'m> Subproblem<'m> {
         self.occurrences.get_or_init(|| self.matrix.occurrences())
     }
 
-    /// By item: how many entries it has. It needs no table of holders.
-    pub fn supply(&self) -> &[u32] {
-        self.supply.get_or_init(|| {
-            let mut supply = vec![0; self.matrix.items.len()];
-            self.matrix.options.values().iter().for_each(|entry| supply[entry.item as usize] += 1);
-            supply
-        })
+    /// By item: its count if every option were taken. It needs no occurrence lists.
+    pub fn totals(&self) -> &[u32] {
+        self.totals.get_or_init(|| totals(&self.matrix, self.matrix.options.values().iter()))
+    }
+
+    /// Whether the item's bounds rule anything out.
+    pub fn binds(&self, item: ItemId) -> bool {
+        self.matrix.bounds(item).bind(self.totals()[item as usize])
     }
 
     /// 1..=1 items of which each usable option holds exactly one.
@@ -152,22 +158,20 @@ impl<'m> Subproblem<'m> {
         }
         let is_live = |&option: &OptionId| !decided[option as usize] && partial.fits(option);
         let live: Vec<OptionId> = self.matrix.option_ids().filter(is_live).collect();
-        let mut supply = vec![0; self.matrix.items.len()];
-        for entry in live.iter().flat_map(|&option| &self.matrix.options[option]) {
-            supply[entry.item as usize] += 1;
-        }
-        let mut remaining = Vec::with_capacity(supply.len());
-        for (item, &supply) in self.matrix.item_ids().zip(&supply) {
+        let totals =
+            totals(&self.matrix, live.iter().flat_map(|&option| &self.matrix.options[option]));
+        let mut remaining = Vec::with_capacity(totals.len());
+        for (item, &total) in self.matrix.item_ids().zip(&totals) {
             let (Bounds { lo, hi }, times) = (self.matrix.bounds(item), partial.times(item));
             let lo = lo.saturating_sub(times);
-            // With no room left, the live holders are those that share its tint.
+            // With no room left, the live options are those that share its tint.
             let room = hi.saturating_sub(times);
             let hi =
-                if room == 0 || (room >= supply && room > lo) { Bounds::UNLIMITED } else { room };
-            if supply < lo || hi < lo {
+                if room == 0 || (room >= total && room > lo) { Bounds::UNLIMITED } else { room };
+            if total < lo || hi < lo {
                 return None;
             }
-            remaining.push((lo > 0 || hi < supply).then_some(Bounds { lo, hi }));
+            remaining.push((lo > 0 || hi < total).then_some(Bounds { lo, hi }));
         }
         let mut rest = self.select(&live, |item| remaining[item as usize]);
         rest.offset = self.offset + self.total_cost(&taken);
@@ -231,4 +235,10 @@ impl<'m> Subproblem<'m> {
         let matrix = Matrix { symmetries, ..part.matrix.into_owned() };
         Subproblem::priced(Cow::Owned(matrix), costs).standing_for(origin)
     }
+}
+
+fn totals<'e>(matrix: &Matrix, entries: impl Iterator<Item = &'e Entry>) -> Vec<u32> {
+    let mut totals = vec![0; matrix.items.len()];
+    entries.for_each(|entry| totals[entry.item as usize] += entry.weight());
+    totals
 }

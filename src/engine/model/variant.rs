@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::exclusive_items;
 use super::subproblem::Subproblem;
 use crate::engine::Refusal;
-use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, Occurrence, OptionId};
 
 const MOST_VARIANTS: usize = 1 << 20;
 
@@ -136,10 +136,9 @@ fn reach(matrix: &Matrix, item: ItemId) -> Bounds {
     let occurrences = matrix.occurrences();
     let exclusive = exclusive_items(matrix, &occurrences);
     let mut claimed = vec![false; matrix.items.len()];
-    let repeats = occurrences[item].chunk_by(|a, b| a == b);
-    let heaviest = repeats.map(<[_]>::len).max().unwrap_or(0) as u32;
+    let heaviest = occurrences[item].iter().map(|it| it.weight()).max().unwrap_or(0);
     let mut most = 0u32;
-    for &(option, _) in &occurrences[item] {
+    for &Occurrence { option, .. } in &occurrences[item] {
         let items = matrix.options[option].iter().map(|entry| entry.item);
         let items = items.filter(|&other| exclusive[other as usize]);
         if !items.clone().any(|other| claimed[other as usize]) {
@@ -159,7 +158,9 @@ fn keeping_amounts(matrix: &Matrix, variant: &Matrix) -> Vec<Vec<OptionId>> {
     let balanced = || matrix.balances.iter().flat_map(|&(left, right)| [left, right]);
     let keeps = |symmetry: &&Vec<OptionId>| {
         balanced().all(|item| {
-            let image = |&(option, _): &(OptionId, u32)| Some((*symmetry.get(option as usize)?, 0));
+            let image = |it: &Occurrence| {
+                Some(Occurrence { option: *symmetry.get(it.option as usize)?, ..*it })
+            };
             let Some(mut image) = occurrences[item].iter().map(image).collect::<Option<Vec<_>>>()
             else {
                 return false;
@@ -186,19 +187,26 @@ fn fold(matrix: &Matrix, mut folded: Matrix, map: &[Option<OptionId>]) -> Subpro
         let mut entries: Vec<Entry> =
             cycle.iter().flat_map(|&o| &matrix.options[o]).copied().collect();
         entries.sort_unstable();
-        entries.dedup_by(|a, b| {
-            let Bounds { lo, hi } = folded.bounds(a.item);
-            a == b && (a.tint != 0 || (lo <= 1 && hi == Bounds::UNLIMITED))
-        });
-        let fits = |repeats: &[Entry]| repeats.len() as u32 <= folded.bounds(repeats[0].item).hi;
-        if cycle.iter().any(|&option| option < first)
-            || !entries.chunk_by(|a, b| a.item == b.item).all(fits)
-        {
-            entries = vec![barred];
-        }
-        folded.options.push(entries);
+        let merged = entries.chunk_by(|a, b| a.item == b.item);
+        let merged: Option<Vec<Entry>> =
+            merged.map(|same| merge(same, folded.bounds(same[0].item))).collect();
+        let is_first = cycle.iter().all(|&option| option >= first);
+        folded.options.push(merged.filter(|_| is_first).unwrap_or(vec![barred]));
         costs.push(matrix.total_cost(&cycle));
         origin.push(cycle);
     }
     Subproblem::priced(Cow::Owned(folded), costs).standing_for(origin)
+}
+
+/// One entry for several on the same item, unless they pass its upper bound together.
+fn merge(entries: &[Entry], Bounds { lo, hi }: Bounds) -> Option<Entry> {
+    let first = entries[0];
+    let agree = first.tint() != 0 && entries.iter().all(|&entry| entry == first);
+    let weight = entries.iter().map(|entry| entry.weight()).sum();
+    match () {
+        () if hi == 0 => None,
+        () if agree => Some(first),
+        () if lo <= 1 && hi == Bounds::UNLIMITED => Some(Entry::plain(first.item)),
+        () => (weight <= hi).then(|| Entry::weighted(first.item, weight)),
+    }
 }

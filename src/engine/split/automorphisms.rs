@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::engine::method::sink::Work;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::Lists;
+use crate::matrix::{Lists, Mark};
 use crate::stop::{Stop, Stopped};
 
 /// A cut can use no larger group than these generate.
@@ -69,14 +69,16 @@ impl Graph {
     fn new(subproblem: &Subproblem, budget: Work) -> Self {
         let matrix = &*subproblem.matrix;
         let (options, items) = (matrix.option_count() as u32, matrix.items.len() as u32);
-        let (mut tints, mut edges) = (FxHashMap::default(), Vec::new());
+        // A tint or a weight on an item is a vertex between the item and its options.
+        let (mut tints, mut weights, mut edges) = (FxHashMap::default(), Vec::new(), Vec::new());
         for option in matrix.option_ids() {
             for &entry in &matrix.options[option] {
                 let (mut held, fresh) =
                     (options + entry.item, options + items + tints.len() as u32);
-                if entry.tint != 0 {
+                if entry.mark != Mark::PLAIN {
                     held = *tints.entry(entry).or_insert_with(|| {
                         edges.push((fresh, held));
+                        weights.push(entry.weight());
                         fresh
                     });
                 }
@@ -86,7 +88,7 @@ impl Graph {
         let option = |o| (u8::from(matrix.placement_ids().contains(&o)), subproblem.cost(o), 0);
         let sorts = (matrix.option_ids().map(option))
             .chain(matrix.items.iter().map(|bounds| (2, bounds.lo.into(), bounds.hi)))
-            .chain(std::iter::repeat_n((3, 0, 0), tints.len()));
+            .chain(weights.into_iter().map(|weight| (3, 0, weight)));
         let mut numbers = FxHashMap::default();
         let number = |sort| {
             let next = numbers.len() as u64;

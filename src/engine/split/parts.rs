@@ -69,7 +69,7 @@ impl Parts {
             let items = matrix.options[part[0]].iter().map(|entry| entry.item);
             items
                 .filter(|&item| matrix.bounds(item).hi == 1)
-                .any(|item| occurrences[item].iter().map(|h| &h.0).eq(part))
+                .any(|item| occurrences[item].iter().map(|it| &it.option).eq(part))
         };
         let joins = cuts.filter_map(|cut| {
             Self::without(matrix, occurrences, roots, &[secondary.clone(), cut].concat())
@@ -97,7 +97,7 @@ impl Parts {
         let empty = Partial::new(matrix);
         let is_unmet = |item: ItemId| {
             matrix.bounds(item).lo > 0
-                && !occurrences[item].iter().any(|holder| empty.fits(holder.0))
+                && !occurrences[item].iter().any(|holder| empty.fits(holder.option))
         };
         if matrix.item_ids().any(is_unmet) {
             return None;
@@ -122,8 +122,8 @@ impl Parts {
         for &item in cut {
             let mut labels = occurrences[item]
                 .iter()
-                .filter(|holder| empty.fits(holder.0))
-                .map(|holder| label(holder.0));
+                .filter(|holder| empty.fits(holder.option))
+                .map(|holder| label(holder.option));
             is_shared[item as usize] =
                 labels.next().is_some_and(|first| labels.any(|other| other != first));
         }

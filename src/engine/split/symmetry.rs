@@ -13,7 +13,7 @@ use crate::engine::model::partial::Partial;
 use crate::engine::model::root::{Decision, Root};
 use crate::engine::model::shape::Occurrences;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, ItemId, Lists, Matrix, OptionId, Permutation};
+use crate::matrix::{Bounds, ItemId, Lists, Matrix, Occurrence, OptionId, Permutation};
 use crate::stop::{Stop, Stopped};
 
 /// Bit `i` stands for the `i`th option of the set that is being decided.
@@ -147,14 +147,14 @@ impl<'a> Cutter<'a> {
     fn live_holders(&self, item: ItemId) -> impl Iterator<Item = OptionId> + Clone + '_ {
         self.occurrences[item]
             .iter()
-            .map(|holder| holder.0)
+            .map(|holder| holder.option)
             .filter(|&option| self.is_live[option as usize])
     }
 
     fn open_primaries(&self) -> impl Iterator<Item = ItemId> + '_ {
         let is_open = |&item: &ItemId| {
             let is_placement =
-                |holder: &(OptionId, u32)| holder.0 < self.matrix.placement_ids().end;
+                |holder: &Occurrence| holder.option < self.matrix.placement_ids().end;
             self.matrix.bounds(item) == Bounds::PRIMARY
                 && self.partial.times(item) == 0
                 && self.occurrences[item].last().is_none_or(is_placement)

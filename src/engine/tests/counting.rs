@@ -183,8 +183,8 @@ fn crowd(
         let item = items.len() as u32;
         for option in rng.choose_multiple(0..count as usize, size) {
             let tint = rng.u32(..tints);
-            options[option].push(Entry { item, tint });
-            options[mirror[option] as usize].push(Entry { item: item + 1, tint });
+            options[option].push(Entry::tinted(item, tint));
+            options[mirror[option] as usize].push(Entry::tinted(item + 1, tint));
         }
         items.extend([Bounds::SECONDARY; 2]);
     }

@@ -47,7 +47,7 @@ impl Lines {
             let tint = if self.are_tinted { kind + 1 } else { 0 };
             let plain = [first_amount + kind, first_amount + kinds + row * cols + col];
             [row, rows + col]
-                .map(|line| Entry { item: first + line, tint })
+                .map(|line| Entry::tinted(first + line, tint))
                 .into_iter()
                 .chain(plain.map(Entry::plain))
         };

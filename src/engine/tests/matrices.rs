@@ -24,10 +24,14 @@ pub fn at_any_cost(matrix: &Matrix) -> Vec<Vec<OptionId>> {
                 matrix.options[option].iter().filter(move |e| e.item as usize == item)
             };
             let mut held: Vec<&Entry> = chosen.iter().copied().flat_map(entries).collect();
-            held.dedup_by(|a, b| a.tint != 0 && a == b);
-            let wanting = (bounds.lo as usize).saturating_sub(held.len());
+            held.dedup_by(|a, b| a.tint() != 0 && a == b);
+            let held: u32 = held.iter().map(|entry| entry.weight()).sum();
             let later = (next..matrix.option_count() as OptionId).flat_map(entries);
-            held.len() > bounds.hi as usize || later.take(wanting).count() < wanting
+            let mut reach = later.scan(held, |reach, entry| {
+                *reach += entry.weight();
+                Some(*reach)
+            });
+            held > bounds.hi || (held < bounds.lo && !reach.any(|reach| reach >= bounds.lo))
         };
         if next as usize == matrix.option_count() {
             all.extend(matrix.is_solution(chosen).then(|| matrix.placements(chosen).to_vec()));
@@ -53,7 +57,7 @@ pub fn add_auxiliaries(matrix: &mut Matrix, rng: &mut Rng) {
     let occurrences = matrix.occurrences();
     let is_slack = |&item: &u32| {
         let Bounds { lo, hi } = matrix.bounds(item);
-        lo < hi && hi <= 4 && occurrences[item].iter().all(|holder| holder.1 == 0)
+        lo < hi && hi <= 4 && occurrences[item].iter().all(|holder| holder.tint() == 0)
     };
     let Some(item) = rng.choice(matrix.item_ids().filter(is_slack).collect::<Vec<_>>()) else {
         return;
@@ -62,8 +66,8 @@ pub fn add_auxiliaries(matrix: &mut Matrix, rng: &mut Rng) {
     matrix.items[item as usize].lo = hi;
     matrix.items.push(Bounds::PRIMARY);
     for slack in 0..=hi - lo {
-        let items = std::iter::repeat_n(item, slack as usize).chain([choice]);
-        matrix.options.push(items.map(Entry::plain));
+        let filler = (slack > 0).then(|| Entry::weighted(item, slack));
+        matrix.options.push(filler.into_iter().chain([Entry::plain(choice)]));
         matrix.costs.iter_mut().for_each(|costs| costs.push(0));
         matrix.auxiliaries += 1;
     }
@@ -138,18 +142,28 @@ pub fn scattered(rng: &mut Rng) -> Matrix {
     let mut items: Vec<Bounds> = (0..7).map(bounds).map(|(lo, hi)| Bounds { lo, hi }).collect();
     let is_tinted: Vec<bool> =
         items.iter().map(|&bounds| bounds == Bounds::SECONDARY && rng.bool()).collect();
+    // Some items get small weights, and some get weights far larger than any count of options.
+    let (is_weighted, mut heaviest) = (rng.u8(..3) == 0, [1u32; 7]);
+    for item in (0..7).filter(|&item| is_weighted && !is_tinted[item]) {
+        heaviest[item] = [1, 2, 3, 40_000_000][rng.usize(..4)];
+        let (Bounds { lo, hi }, scale) = (items[item], heaviest[item].div_ceil(2));
+        items[item] = Bounds { lo: lo * (scale - scale / 4), hi: hi.saturating_mul(scale) };
+    }
     let (count, is_balanced, is_split) = (rng.usize(..14), rng.u8(..4) == 0, rng.u8(..4) == 0);
     let option = |option: usize| -> Vec<Entry> {
         let mut entries = Vec::new();
         for (item, &is_tinted) in is_tinted.iter().enumerate() {
             if (!is_split || item % 2 == option % 2) && rng.u8(..10) < 4 {
-                entries.push(Entry {
-                    item: item as u32,
-                    tint: if is_tinted { rng.u32(..3) } else { 0 },
+                entries.push(match is_tinted {
+                    true => Entry::tinted(item as u32, rng.u32(..3)),
+                    false => Entry::weighted(item as u32, rng.u32(1..=heaviest[item])),
                 });
             }
         }
-        entries.extend((is_balanced && rng.bool()).then(|| Entry::plain(rng.u32(7..9))));
+        entries.extend(
+            (is_balanced && rng.bool())
+                .then(|| Entry::weighted(rng.u32(7..9), rng.u32(1..=1 + u32::from(is_weighted)))),
+        );
         entries
     };
     let options = (0..count).map(option).collect();

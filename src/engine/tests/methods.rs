@@ -72,7 +72,7 @@ fn cost(matrix: &Matrix, solutions: &[Vec<OptionId>]) -> Option<Cost> {
 fn spoil(matrix: &mut Matrix, rng: &mut Rng) {
     let (spoilt, item) = (rng.usize(..matrix.option_count()), rng.u32(matrix.item_ids()));
     let entries = |(option, entries): (usize, &[Entry])| {
-        let is_tinted = entries.iter().any(|entry| entry.item == item && entry.tint != 0);
+        let is_tinted = entries.iter().any(|entry| entry.item == item && entry.tint() != 0);
         let extra = (option == spoilt && !is_tinted).then_some(Entry::plain(item));
         entries.iter().copied().chain(extra).sorted()
     };
@@ -107,8 +107,7 @@ pub fn armies(rng: &mut Rng) -> Matrix {
     let amounts = [0; 2].map(|_| rng.u32(1..4)).map(|lo| Bounds { lo, hi: lo + rng.u32(..2) });
     let entries = |option: u32| {
         let (cell, army) = (option / 2, option % 2);
-        let lines =
-            line.iter().map(|step| Entry { item: 2 + (cell + step) % cells, tint: 1 + army });
+        let lines = line.iter().map(|step| Entry::tinted(2 + (cell + step) % cells, 1 + army));
         lines.chain([army, 2 + cells + cell].map(Entry::plain)).sorted()
     };
     let turn = (0..2 * cells).map(|option| (option + 2) % (2 * cells)).collect();

@@ -40,6 +40,9 @@ impl Item {
     }
 }
 
+/// A weight is written as so many entries, each with a line of its own.
+const MOST_REPEATS: u64 = 1 << 22;
+
 struct Line {
     comment: Option<String>,
     entries: Vec<Entry>,
@@ -57,11 +60,15 @@ fn cannot_hold(why: &str) -> Error {
 }
 
 pub(super) fn write(matrix: &Matrix, sense: Option<Sense>, names: &Names) -> Result<Written> {
+    let units: u64 = matrix.options.values().iter().map(|it| u64::from(it.weight() - 1)).sum();
+    if units > MOST_REPEATS {
+        return Err(cannot_hold("they have no weights, and these are too large to write out"));
+    }
     let mut draft = Draft::new(matrix, names);
     draft.split_repeats();
     draft.anchor_options();
     let has_costs = matrix.costs.is_some();
-    let has_tints = draft.lines.iter().flat_map(|line| &line.entries).any(|e| e.tint != 0);
+    let has_tints = draft.lines.iter().flat_map(|line| &line.entries).any(|e| e.tint() != 0);
     let bounded =
         draft.items.iter().find(|item| item.is_primary() && item.bounds != Bounds::PRIMARY);
     let program = match bounded {
@@ -104,6 +111,13 @@ fn item_names(matrix: &Matrix, names: &Names) -> Vec<(Option<String>, Option<Str
     matrix.item_ids().map(name).collect()
 }
 
+/// Each entry once for each unit of its weight.
+fn repeated(entries: &[Entry]) -> impl Iterator<Item = Entry> {
+    entries
+        .iter()
+        .flat_map(|it| std::iter::repeat_n(Entry::tinted(it.item, it.tint()), it.weight() as usize))
+}
+
 impl Draft {
     /// Leaves out the options that an item forbids, and the items that bind nothing.
     fn new(matrix: &Matrix, names: &Names) -> Self {
@@ -113,7 +127,7 @@ impl Draft {
         let options: Vec<_> = matrix.option_ids().filter(allowed).collect();
         let mut holders = vec![0; matrix.items.len()];
         for entry in options.iter().flat_map(|&option| &matrix.options[option]) {
-            holders[entry.item as usize] += 1;
+            holders[entry.item as usize] += entry.weight();
         }
         let mut draft = Self::default();
         let mut renumber = |(item, (name, meaning)): (ItemId, _)| {
@@ -128,9 +142,9 @@ impl Draft {
         let numbers: Vec<_> =
             matrix.item_ids().zip(item_names(matrix, names)).map(&mut renumber).collect();
         for &option in &options {
-            let entries = matrix.options[option].iter().filter_map(|entry| {
+            let entries = repeated(&matrix.options[option]).filter_map(|entry| {
                 let item = numbers[entry.item as usize]?;
-                Some(Entry { item, ..*entry })
+                Some(Entry { item, ..entry })
             });
             draft.lines.push(Line {
                 comment: names.option(option).filter(|_| matches!(names, Names::Board(..))),
@@ -143,7 +157,7 @@ impl Draft {
             // A line comes once for each of its holds.
             let lines = |side| {
                 let holds = options.iter().enumerate().flat_map(|(line, &option)| {
-                    matrix.options[option].iter().map(move |entry| (line, entry.item))
+                    repeated(&matrix.options[option]).map(move |entry| (line, entry.item))
                 });
                 holds.filter(|&(_, item)| item == side).map(|(line, _)| line).collect()
             };
@@ -184,7 +198,7 @@ impl Draft {
         for _ in 0..total {
             let filler = Entry::plain(self.add_item(None, None, Bounds::PRIMARY));
             let item = self.add_item(None, None, Bounds::SECONDARY);
-            let (used, unused) = (Entry { item, tint: 1 }, Entry { item, tint: 2 });
+            let (used, unused) = (Entry::tinted(item, 1), Entry::tinted(item, 2));
             let entries = [filler, used].into_iter().chain(sides).chain(before);
             self.add_line("a filler for both groups", entries.collect());
             self.add_line("or not", vec![filler, unused]);
@@ -305,7 +319,7 @@ impl Draft {
         for line in &self.lines {
             out.extend(line.comment.as_deref().map(|text| comment("|", text)));
             let mut words = Vec::new();
-            for &Entry { item, tint } in &line.entries {
+            for (item, tint) in line.entries.iter().map(|entry| (entry.item, entry.tint())) {
                 let mut word = self.items[item as usize].name.clone();
                 if tint != 0 {
                     let seen = tints.entry(item).or_default();

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Names, Written, comment};
 use crate::api::Sense;
-use crate::matrix::{Bounds, Cost, Matrix, OptionId};
+use crate::matrix::{Bounds, Cost, Matrix, Occurrence, OptionId, total_weight};
 use crate::text::Result;
 
 /// Solvers hold numbers in doubles, which are exact up to here.
@@ -54,10 +54,13 @@ impl Program {
         self.rows += &format!(" c{}:{} {relation} {bound}\n", self.row_count, written(sum));
     }
 
-    fn item(&mut self, holders: &[(OptionId, u32)], Bounds { lo, hi }: Bounds) {
+    fn item(&mut self, holders: &[Occurrence], Bounds { lo, hi }: Bounds) {
         let mut tinted = BTreeMap::<_, Vec<_>>::new();
-        holders.iter().for_each(|&(option, tint)| tinted.entry(tint).or_default().push(option));
-        let mut held = sum(tinted.remove(&0).into_iter().flatten().map(|option| (option, 1)));
+        for it in holders.iter().filter(|it| it.tint() != 0) {
+            tinted.entry(it.tint()).or_default().push(it.option);
+        }
+        let untinted = holders.iter().filter(|it| it.tint() == 0);
+        let mut held = sum(untinted.map(|it| (it.option, it.weight().into())));
         for options in tinted.values() {
             let tint = format!("t{}", self.binaries.len() + 1);
             for &option in options {
@@ -75,7 +78,7 @@ impl Program {
         if lo > 0 {
             self.row(&held, ">=", lo);
         }
-        if (hi as usize) < holders.len() {
+        if hi < total_weight(holders) {
             self.row(&held, "<=", hi);
         }
     }
@@ -90,7 +93,9 @@ pub(super) fn write(matrix: &Matrix, sense: Option<Sense>, names: &Names) -> Res
         program.item(&holders[item], matrix.bounds(item));
     }
     for &(left, right) in &matrix.balances {
-        let side = |item: u32, sign| holders[item].iter().map(move |&(option, _)| (option, sign));
+        let side = |item: u32, sign: Cost| {
+            holders[item].iter().map(move |it| (it.option, sign * Cost::from(it.weight())))
+        };
         program.row(&sum(side(left, 1).chain(side(right, -1))), "=", 0);
     }
 

@@ -98,7 +98,7 @@ fn check_cover(file: &DlxFile, options: &[OptionId]) -> Result<i128, String> {
     }
     let mut tints = vec![Vec::new(); matrix.items.len()];
     for entry in options.iter().flat_map(|&option| &matrix.options[option]) {
-        tints[entry.item as usize].push(entry.tint);
+        tints[entry.item as usize].push(entry.tint());
     }
     for ((name, tints), &Bounds { lo, hi }) in file.item_names.iter().zip(&tints).zip(&matrix.items)
     {

@@ -23,7 +23,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let armies = applies.then(|| Armies::of(&task.subproblem))??;
     let [first, second] = armies.amounts[..] else { return None };
     let members =
-        |item| task.subproblem.occurrences()[item].iter().map(|holder| holder.0).collect();
+        |item| task.subproblem.occurrences()[item].iter().map(|holder| holder.option).collect();
     let members: [Vec<OptionId>; 2] = [members(first), members(second)];
     Some(match members[0].len().max(members[1].len()).div_ceil(64) {
         0 | 1 => Box::new(Branching::<1>::new(task, armies, members)),

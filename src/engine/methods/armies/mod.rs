@@ -26,8 +26,8 @@ impl Armies {
         let is_balanced = |item| matrix.balances.iter().any(|&(a, b)| a == item || b == item);
         let is_amount = |&item: &ItemId| matrix.bounds(item).lo > 0 || is_balanced(item);
         let amounts: Vec<ItemId> = matrix.item_ids().filter(is_amount).collect();
-        (2..=MOST_ARMIES).contains(&amounts.len()).then_some(())?;
-        matrix.options.values().iter().find(|entry| entry.tint != 0)?;
+        ((2..=MOST_ARMIES).contains(&amounts.len()) && !matrix.has_weights()).then_some(())?;
+        matrix.options.values().iter().find(|entry| entry.tint() != 0)?;
         let occurrences = subproblem.occurrences();
         let army = |entries: &[Entry]| {
             let mut own =
@@ -41,9 +41,9 @@ impl Armies {
             if hi as usize >= own.len() {
                 continue;
             }
-            // Occurrences must agree within an army, and never across two.
+            // Options must agree within an army, and never across two.
             let mut tints = [None; MOST_ARMIES];
-            for &(option, tint) in own {
+            for (option, tint) in own.iter().map(|it| (it.option, it.tint())) {
                 let earlier = tints[army_of[option as usize]].replace(tint);
                 (hi == 1 && earlier.is_none_or(|it| it == tint && tint != 0)).then_some(())?;
             }
@@ -53,15 +53,15 @@ impl Armies {
             }
             // A clash that a longer front has too would only hinder a change of that front.
             let is_implied = |other: &Entry| {
-                let is_longer = occurrences[other.item].len() > own.len() && other.tint != 0;
+                let is_longer = occurrences[other.item].len() > own.len() && other.tint() != 0;
                 let holds =
                     |option: OptionId| matrix.options[option].iter().any(|e| e.item == other.item);
                 is_longer
                     && matrix.bounds(other.item).hi == 1
-                    && own.iter().all(|holder| holds(holder.0))
+                    && own.iter().all(|holder| holds(holder.option))
             };
-            if tints.len() > 1 && !matrix.options[own[0].0].iter().any(is_implied) {
-                fronts.push(own.iter().map(|holder| holder.0));
+            if tints.len() > 1 && !matrix.options[own[0].option].iter().any(is_implied) {
+                fronts.push(own.iter().map(|holder| holder.option));
             }
         }
         Some(Self { amounts, army_of, fronts })

@@ -10,9 +10,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::binds;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, OptionId};
+use crate::matrix::{Bounds, Cost, ItemId, Lists, OptionId};
 use crate::stop::{Pace, Stop, Stopped};
 
 const MOST_AMOUNTS: usize = 4;
@@ -161,10 +160,10 @@ impl Builder<'_> {
     fn gauge(&self, item: ItemId) -> Gauge {
         let (mut bounds, occurrences) =
             (self.subproblem.matrix.bounds(item), &self.subproblem.occurrences()[item]);
-        if bounds.hi as usize >= occurrences.len() && bounds.hi > 1 {
+        if bounds.hi >= self.subproblem.totals()[item as usize] && bounds.hi > 1 {
             bounds.hi = Bounds::UNLIMITED;
         }
-        Gauge { bounds, is_tinted: occurrences.iter().any(|holder| holder.1 != 0) }
+        Gauge { bounds, is_tinted: occurrences.iter().any(|holder| holder.tint() != 0) }
     }
 
     fn place_items(&mut self, cell_of: &[u32], cells: usize) -> Option<()> {
@@ -172,10 +171,8 @@ impl Builder<'_> {
         self.places = vec![Place::Idle; matrix.items.len()];
         let mut alike: FxHashMap<Vec<u32>, Vec<ItemId>> = FxHashMap::default();
         let mut touched = vec![0u32; cells];
-        for item in
-            matrix.item_ids().filter(|&item| binds(matrix.bounds(item), occurrences[item].len()))
-        {
-            let own = occurrences[item].iter().map(|holder| cell_of[holder.0 as usize]);
+        for item in matrix.item_ids().filter(|&item| self.subproblem.binds(item)) {
+            let own = occurrences[item].iter().map(|holder| cell_of[holder.option as usize]);
             if own.clone().all_equal() {
                 self.places[item as usize] = Place::Local;
                 continue;
@@ -190,7 +187,7 @@ impl Builder<'_> {
                     && occurrences[other] == occurrences[item]
             };
             (items.len() <= size_of::<Level>()
-                && touched[cell_of[occurrences[item][0].0 as usize] as usize] as usize
+                && touched[cell_of[occurrences[item][0].option as usize] as usize] as usize
                     <= 2 + MOST_AMOUNTS)
                 .then_some(())?;
             if !items.iter().any(repeats) {
@@ -308,9 +305,9 @@ impl Builder<'_> {
         for option in options {
             let (mut effect, mut local) = (Effect::default(), 0);
             effect.totals.cost = self.subproblem.cost(*option) as i64;
-            for repeats in entries(option).chunk_by(|a, b| a.item == b.item) {
-                let Entry { item, tint } = repeats[0];
-                let more = if tint == 0 { repeats.len() as u32 } else { tint.checked_add(1)? };
+            for entry in entries(option) {
+                let (item, tint) = (entry.item, entry.tint());
+                let more = if tint == 0 { entry.weight() } else { tint.checked_add(1)? };
                 let in_byte =
                     |byte: usize| Some(Level::from(u8::try_from(more).ok()?) << (8 * byte));
                 match self.places[item as usize] {

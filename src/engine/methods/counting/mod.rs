@@ -19,7 +19,7 @@ use crate::engine::method::{Context, Estimate, Lease, Method, Proposal, Step, Ta
 use crate::engine::model::partial::Partial;
 use crate::engine::model::root::{Decision, Root};
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost, OptionId};
+use crate::matrix::{Bounds, Cost, OptionId, total_weight};
 use crate::stop::Stopped;
 
 /// The count of one subproblem by cost, in progress.
@@ -113,11 +113,9 @@ impl<'m> Counter<'m> {
     fn remainder(&self, root: &Root, sink: &mut Sink) -> Option<Arc<Subproblem<'m>>> {
         let whole = &self.task.subproblem;
         let (matrix, empty) = (&whole.matrix, Partial::new(&whole.matrix));
-        let mut items = matrix.items.iter().zip(whole.occurrences().iter());
+        let mut items = matrix.items.iter().zip(whole.totals());
         if root.is_whole()
-            && items.all(|(&Bounds { lo, hi }, occurrences)| {
-                lo == 0 || (lo <= hi && (lo as usize) < occurrences.len())
-            })
+            && items.all(|(&Bounds { lo, hi }, &total)| lo == 0 || (lo <= hi && lo < total))
             && matrix.option_ids().all(|option| empty.fits(option))
         {
             return Some(Arc::clone(whole));
@@ -126,8 +124,8 @@ impl<'m> Counter<'m> {
         let (rest, live) = whole.restrict(root.decisions())?;
         let mut forced: Vec<OptionId> = Vec::new();
         for (bounds, occurrences) in rest.matrix.items.iter().zip(rest.occurrences().iter()) {
-            if bounds.lo as usize == occurrences.len() {
-                forced.extend(occurrences.iter().map(|&(option, _)| live[option as usize]));
+            if bounds.lo == total_weight(occurrences) {
+                forced.extend(occurrences.iter().map(|it| live[it.option as usize]));
             }
         }
         if forced.is_empty() {
@@ -191,9 +189,4 @@ impl<'m> Method<'m> for Counter<'m> {
     fn restore(&mut self, state: String) {
         self.saved = Some(state);
     }
-}
-
-/// Whether an item's bounds rule out any choice among so many holders.
-fn binds(bounds: Bounds, occurrences: usize) -> bool {
-    bounds.lo > 0 || (bounds.hi as usize) < occurrences
 }

@@ -10,7 +10,7 @@ use crate::engine::method::once::{Finding, once};
 use crate::engine::method::sink::Want;
 use crate::engine::method::{Proposal, Task};
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Cost, OptionId};
+use crate::matrix::{Cost, Mark, OptionId, total_weight};
 use crate::stop::{Stop, Stopped};
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
@@ -52,10 +52,14 @@ fn clashes(subproblem: &Subproblem) -> Option<Vec<(OptionId, OptionId)>> {
     for (bounds, occurrences) in subproblem.matrix.items.iter().zip(subproblem.occurrences().iter())
     {
         let gainful: Vec<_> =
-            occurrences.iter().filter(|holder| subproblem.cost(holder.0) < 0).collect();
+            occurrences.iter().copied().filter(|it| subproblem.cost(it.option) < 0).collect();
         match gainful[..] {
-            _ if gainful.len() <= bounds.hi as usize => {}
-            [&(first, 0), &(second, _)] if bounds.hi == 1 => clashes.push((first, second)),
+            _ if total_weight(&gainful) <= bounds.hi => {}
+            [first, second]
+                if bounds.hi == 1 && first.mark == Mark::PLAIN && second.weight() == 1 =>
+            {
+                clashes.push((first.option, second.option))
+            }
             _ => return None,
         }
     }

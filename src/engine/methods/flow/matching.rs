@@ -15,7 +15,7 @@ use crate::engine::method::sink::{Sink, Work};
 use crate::engine::method::{Estimate, Lease, Method, Proposal, Step, Task};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost, ItemId, Lists, OptionId};
+use crate::matrix::{Bounds, Cost, ItemId, Lists, Mark, OptionId};
 use crate::stop::{Stop, Stopped};
 
 const BYTES_PER_OPTION: usize = 160;
@@ -47,7 +47,7 @@ fn roles(subproblem: &Subproblem) -> Vec<Role> {
         () if supply as usize == matrix.option_count() => Role::Total,
         () => Role::Node,
     };
-    matrix.items.iter().zip(subproblem.supply()).map(role).collect()
+    matrix.items.iter().zip(subproblem.totals()).map(role).collect()
 }
 
 struct Flow {
@@ -70,13 +70,10 @@ impl Flow {
         let mut pairs = Vec::new();
         for option in matrix.option_ids() {
             let entries = &matrix.options[option];
-            let binding = entries.iter().filter(|entry| role(entry.item) != Role::Idle);
+            let mut binding = entries.iter().filter(|entry| role(entry.item) != Role::Idle);
             let mut ends = nodes(option);
             pairs.extend(ends.next().zip(ends.next()));
-            if ends.next().is_some()
-                || binding.clone().any(|entry| entry.tint != 0)
-                || binding.clone().zip(binding.skip(1)).any(|(a, b)| a.item == b.item)
-            {
+            if ends.next().is_some() || binding.any(|entry| entry.mark != Mark::PLAIN) {
                 return None;
             }
         }

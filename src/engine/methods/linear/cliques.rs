@@ -8,7 +8,7 @@ use super::cuts::TOLERANCE;
 use super::program::Row;
 use crate::engine::method::sink::Work;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Entry, OptionId};
+use crate::matrix::{Bounds, OptionId};
 
 /// From each option, a clique is grown with each of so many of its rivals.
 const STARTS: usize = 4;
@@ -21,11 +21,12 @@ pub(super) fn cliques(subproblem: &Subproblem, amounts: &[f32], work: &mut Work)
     let amount = |option: OptionId| amounts[option as usize];
     let rivals = |option: OptionId| {
         let entries = matrix.options[option].iter().filter(|it| matrix.bounds(it.item).hi == 1);
-        entries.flat_map(move |&Entry { item, tint }| {
+        entries.flat_map(move |entry| {
+            let (item, tint) = (entry.item, entry.tint());
             let occurrences = subproblem.occurrences()[item].iter();
             occurrences
-                .filter(move |it| it.0 != option && (tint == 0 || it.1 != tint))
-                .map(|it| it.0)
+                .filter(move |it| it.option != option && (tint == 0 || it.tint() != tint))
+                .map(|it| it.option)
         })
     };
     let until = *work + MOST_WORK * matrix.options.values().len() as Work;

@@ -163,7 +163,9 @@ impl Linear<'_> {
         for row in program.rows().iter().filter(|row| row.price != 0.0) {
             let item = row.item.unwrap_or_else(|| {
                 let item = items.len() as u32;
-                row.options.iter().for_each(|&it| entries[it as usize].push(Entry::plain(item)));
+                for same in row.options.chunk_by(|a, b| a == b) {
+                    entries[same[0] as usize].push(Entry::weighted(item, same.len() as u32));
+                }
                 items.push(row.bounds);
                 prices.push(0.0);
                 item

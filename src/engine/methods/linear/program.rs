@@ -16,6 +16,8 @@ use crate::matrix::{Bounds, Cost, ItemId, Lists, OptionId};
 const FRACTION: Cost = 1 << 20;
 /// No price is larger than so many typical costs, so that exact sums fit.
 const LARGEST_PRICE: f32 = 1e4;
+/// A row lists an option once for each unit of its weight.
+const HEAVIEST: u32 = 256;
 /// The simplex method cannot be paused, so it gets only programs that take it a moment.
 const MOST_SIMPLEX_ROWS: usize = 300;
 const MOST_SIMPLEX_ENTRIES: usize = 10_000;
@@ -53,15 +55,17 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// Tinted items are left out, which only weakens it.
+    /// Items with tints or large weights are left out, which only weakens it.
     pub fn of(subproblem: &Subproblem) -> Self {
         let (matrix, count) = (&subproblem.matrix, subproblem.costs.len());
         let row = |item: ItemId| {
             let (bounds, occurrences) = (matrix.bounds(item), &subproblem.occurrences()[item]);
-            let binds = bounds.lo > 0 || (bounds.hi as usize) < occurrences.len();
-            let options = occurrences.iter().map(|&(option, tint)| (tint == 0).then_some(option));
-            let options =
-                options.collect::<Option<Vec<_>>>().filter(|it| binds && !it.is_empty())?;
+            let fits = occurrences.iter().all(|it| it.tint() == 0 && it.weight() <= HEAVIEST);
+            (fits && subproblem.binds(item) && !occurrences.is_empty()).then_some(())?;
+            let options = occurrences
+                .iter()
+                .flat_map(|it| std::iter::repeat_n(it.option, it.weight() as usize))
+                .collect();
             Some(Row { bounds, options, item: Some(item), price: 0.0 })
         };
         let sizes = subproblem.costs.iter().map(|cost| cost.abs() as f64);

@@ -44,10 +44,11 @@ pub(super) fn combine(
     new.iter().for_each(|&option| changes[option as usize] += 1);
     old.iter().for_each(|&option| changes[option as usize] -= 1);
     let mut sets = UnionFind::new(matrix.option_count());
-    for (bounds, occurrences) in matrix.items.iter().zip(subproblem.occurrences().iter()) {
-        let binds = bounds.lo > 0 || (bounds.hi as usize) < occurrences.len();
-        let changed = occurrences.iter().filter(|holder| binds && changes[holder.0 as usize] != 0);
-        changed.tuple_windows().for_each(|(a, b)| _ = sets.union(a.0, b.0));
+    for (item, occurrences) in matrix.item_ids().zip(subproblem.occurrences().iter()) {
+        let binds = subproblem.binds(item);
+        let changed =
+            occurrences.iter().filter(|holder| binds && changes[holder.option as usize] != 0);
+        changed.tuple_windows().for_each(|(a, b)| _ = sets.union(a.option, b.option));
     }
     let mut losses = vec![0; matrix.option_count()];
     for option in matrix.option_ids() {

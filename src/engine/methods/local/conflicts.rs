@@ -27,7 +27,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
 
 /// Runs of options that are all the holders of a 1..=1 item, if such runs make up the matrix.
 fn runs(subproblem: &Subproblem) -> Option<Vec<Range<OptionId>>> {
-    let (matrix, supply) = (&*subproblem.matrix, subproblem.supply());
+    let (matrix, supply) = (&*subproblem.matrix, subproblem.totals());
     let (mut runs, mut start, count) = (Vec::new(), 0, matrix.option_ids().end);
     while start < count {
         let run = |entry: &Entry| {
@@ -36,7 +36,7 @@ fn runs(subproblem: &Subproblem) -> Option<Vec<Range<OptionId>>> {
                 && run.len() == supply[entry.item as usize] as usize
                 && run.all(|option| {
                     let entries = &matrix.options[option];
-                    entries.contains(entry) && entries.iter().all(|it| it.tint == 0)
+                    entries.contains(entry) && entries.iter().all(|it| it.tint() == 0)
                 });
             is_run.then_some(start..run.end)
         };

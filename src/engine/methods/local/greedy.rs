@@ -44,7 +44,7 @@ pub(crate) fn cheap_solution(
     let rivals = |option: OptionId| {
         let items = matrix.options[option].iter().map(|entry| entry.item);
         let cliques = items.filter(|&item| matrix.bounds(item).hi == 1);
-        cliques.map(|item| u64::from(subproblem.supply()[item as usize]) - 1).sum::<u64>()
+        cliques.map(|item| u64::from(subproblem.totals()[item as usize]) - 1).sum::<u64>()
     };
     // The given order finds tight packings of small shapes; few rivals first suits long ones.
     let in_order = needed.clone().add_gains(|_| 1, stop)?;

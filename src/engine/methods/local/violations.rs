@@ -2,7 +2,7 @@
 //! to their weight.
 
 use crate::engine::method::sink::Work;
-use crate::matrix::{Bounds, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Lists, Matrix, Occurrence, OptionId};
 
 /// Twice an option, for leaving it, or one more, for taking it.
 pub(super) type Flip = u32;
@@ -79,16 +79,20 @@ pub(super) struct Violations {
 
 impl Violations {
     /// Starts with no option taken.
-    pub fn new(matrix: &Matrix, occurrences: &Lists<(OptionId, u32)>) -> Self {
+    pub fn new(matrix: &Matrix, occurrences: &Lists<Occurrence>) -> Self {
+        // An entry counts here as one entry for each unit of its weight.
+        let units = |it: &Occurrence| std::iter::repeat_n(*it, it.weight() as usize);
+        let occurrences: Lists<Occurrence> =
+            occurrences.iter().map(|list| list.iter().flat_map(units)).collect();
         let (mut rows, mut raisers, mut groups) = (Vec::new(), Lists::default(), Vec::new());
         for (&bounds, occurrences) in matrix.items.iter().zip(occurrences.iter()) {
             if bounds.lo > 0 || (bounds.hi as usize) < occurrences.len() {
-                let clashes = occurrences.iter().any(|holder| holder.1 != 0).then_some(0);
+                let clashes = occurrences.iter().any(|holder| holder.tint() != 0).then_some(0);
                 rows.push(Row { bounds, count: 0, weight: 1, clashes });
                 let mut occurrences = occurrences.to_vec();
-                occurrences.sort_by_key(|holder| holder.1);
-                raisers.push(occurrences.iter().map(|holder| flip_to(holder.0, true)));
-                for group in occurrences.chunk_by(|a, b| a.1 == b.1 && a.1 != 0) {
+                occurrences.sort_by_key(|it| it.tint());
+                raisers.push(occurrences.iter().map(|holder| flip_to(holder.option, true)));
+                for group in occurrences.chunk_by(|a, b| a.tint() == b.tint() && a.tint() != 0) {
                     groups.extend(std::iter::repeat_n(groups.len() as u32, group.len()));
                 }
             }
@@ -102,7 +106,8 @@ impl Violations {
                 weight: 1,
                 clashes: None,
             });
-            let side = |item, to| occurrences[item].iter().map(move |holder| flip_to(holder.0, to));
+            let side =
+                |item, to| occurrences[item].iter().map(move |holder| flip_to(holder.option, to));
             raisers.push(side(left, true).chain(side(right, false)));
         }
         let places = |row: u32| raisers.span(row).map(move |place| (row, place as u32));

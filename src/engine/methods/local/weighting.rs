@@ -18,9 +18,13 @@ use crate::stop::Stopped;
 const MOST_COMPARED: usize = 3000;
 /// A flip is not undone for a random number of steps, up to this.
 const LONGEST_TABU: u64 = 3;
+/// Its tables have a place for each unit of a weight.
+const HEAVIEST: u32 = 64;
 const BYTES_PER_ENTRY: usize = 64;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
+    let weights = task.matrix().options.values().iter().map(|entry| entry.weight());
+    (weights.max() <= Some(HEAVIEST)).then_some(())?;
     let (patience, memory) = (Patience::new(task, 1000.0), task.context.memory.lease());
     Some(Box::new(Weighting { task: task.clone(), patience, memory, walk: None }))
 }

@@ -26,14 +26,20 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
 impl Brute {
     pub fn new(subproblem: &Subproblem) -> Self {
         let (matrix, occurrences) = (&subproblem.matrix, subproblem.occurrences());
+        let empty = Partial::new(matrix);
         let wheels = match subproblem.partition() {
             Some(items) => {
-                let wheel =
-                    |&item| occurrences[item].iter().map(|&(option, _)| Some(option)).collect();
+                let wheel = |&item| {
+                    occurrences[item]
+                        .iter()
+                        .map(|it| it.option)
+                        .filter(|&it| empty.fits(it))
+                        .map(Some)
+                        .collect()
+                };
                 items.iter().map(wheel).collect()
             }
             None => {
-                let empty = Partial::new(matrix);
                 let usable = matrix.option_ids().filter(|&option| empty.fits(option));
                 usable.map(|option| vec![Some(option), None]).collect()
             }

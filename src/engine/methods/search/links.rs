@@ -5,7 +5,7 @@
 
 use crate::engine::method::sink::Work;
 use crate::engine::methods::search::{Branch, Choice, Node, Space};
-use crate::matrix::{Bounds, ItemId, Matrix, OptionId};
+use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId};
 use crate::stop::Stopped;
 
 /// How many needy items a step compares, so that a step stays cheap where there are millions.
@@ -24,8 +24,9 @@ struct Cell {
 
 #[derive(Clone, Copy)]
 struct Item {
-    /// The length of its list.
+    /// The weight of the options in its list.
     live: u32,
+    heaviest: u32,
     /// Its lower bound less the times that it is held.
     need: i32,
     /// Likewise for its upper bound.
@@ -38,7 +39,7 @@ struct Item {
 #[derive(Clone, Copy)]
 enum Change {
     Hid(OptionId),
-    Held(ItemId),
+    Held(Entry),
 }
 
 pub(crate) struct Links<'m> {
@@ -67,7 +68,7 @@ impl<'m> Links<'m> {
         let count = matrix.items.len() as ItemId;
         let item = |&Bounds { lo, hi }| {
             let need = i32::try_from(lo).unwrap_or(i32::MAX);
-            Item { live: 0, need, room: hi, previous: count, next: count }
+            Item { live: 0, heaviest: 0, need, room: hi, previous: count, next: count }
         };
         let mut items: Vec<Item> =
             matrix.items.iter().chain([&Bounds::SECONDARY]).map(item).collect();
@@ -84,7 +85,9 @@ impl<'m> Links<'m> {
                 let up = std::mem::replace(&mut cells[item as usize].up, cell);
                 cells[up as usize].down = cell;
                 cells.push(Cell { up, down: item, item, option });
-                items[item as usize].live += 1;
+                let item = &mut items[item as usize];
+                (item.live, item.heaviest) =
+                    (item.live + entry.weight(), item.heaviest.max(entry.weight()));
             }
         }
         for item in matrix.item_ids().filter(|&item| matrix.bounds(item).lo > 0) {
@@ -104,9 +107,7 @@ impl<'m> Links<'m> {
             starved: false,
             work: 0,
         };
-        for item in matrix.item_ids().filter(|&item| matrix.bounds(item).hi == 0) {
-            links.hide_holders(item, 0);
-        }
+        matrix.item_ids().for_each(|item| links.hide_unfit(item, 0));
         links
     }
 
@@ -119,12 +120,12 @@ impl<'m> Links<'m> {
     fn hide(&mut self, option: OptionId) {
         let cells = self.cells_of(option);
         self.work += 2 + 3 * cells.len() as Work;
-        for cell in cells {
+        for (cell, entry) in cells.zip(&self.matrix.options[option]) {
             let Cell { up, down, item, .. } = self.cells[cell];
             self.cells[up as usize].down = down;
             self.cells[down as usize].up = up;
             let item = &mut self.items[item as usize];
-            item.live -= 1;
+            item.live -= entry.weight();
             self.starved |= (item.live as i32) < item.need;
         }
         self.is_live[option as usize] = false;
@@ -133,18 +134,22 @@ impl<'m> Links<'m> {
     }
 
     fn unhide(&mut self, option: OptionId) {
-        for cell in self.cells_of(option).rev() {
+        for (cell, entry) in self.cells_of(option).zip(&self.matrix.options[option]) {
             let Cell { up, down, item, .. } = self.cells[cell];
             self.cells[up as usize].down = cell as u32;
             self.cells[down as usize].up = cell as u32;
-            self.items[item as usize].live += 1;
+            self.items[item as usize].live += entry.weight();
         }
         self.is_live[option as usize] = true;
         self.live_options += 1;
     }
 
-    /// Hides the item's options, but for those that share a tint other than 0.
-    fn hide_holders(&mut self, item: ItemId, tint: u32) {
+    /// Hides the options that the item has no room for, but for those that share the tint.
+    fn hide_unfit(&mut self, item: ItemId, tint: u32) {
+        let Item { room, heaviest, .. } = self.items[item as usize];
+        if room >= heaviest {
+            return;
+        }
         let (entries, heads) = (self.matrix.options.values(), self.matrix.items.len());
         let mut kept = item;
         loop {
@@ -152,7 +157,8 @@ impl<'m> Links<'m> {
             if cell == item {
                 return;
             }
-            if tint != 0 && entries[cell as usize - heads].tint == tint {
+            let entry = entries[cell as usize - heads];
+            if entry.weight() <= room || (tint != 0 && entry.tint() == tint) {
                 self.work += 1;
                 kept = cell;
             } else {
@@ -161,27 +167,40 @@ impl<'m> Links<'m> {
         }
     }
 
-    fn hold(&mut self, id: ItemId) {
-        let item = &mut self.items[id as usize];
-        item.need -= 1;
-        item.room -= 1;
+    fn hold(&mut self, entry: Entry) {
+        let item = &mut self.items[entry.item as usize];
+        let was_needy = item.need > 0;
+        item.need -= entry.weight() as i32;
+        item.room -= entry.weight();
         let Item { need, previous, next, .. } = *item;
-        if need == 0 {
+        if was_needy && need <= 0 {
             self.items[previous as usize].next = next;
             self.items[next as usize].previous = previous;
         }
-        self.changes.push(Change::Held(id));
+        self.changes.push(Change::Held(entry));
     }
 
-    fn release(&mut self, id: ItemId) {
-        let item = &mut self.items[id as usize];
-        item.need += 1;
-        item.room += 1;
+    fn release(&mut self, entry: Entry) {
+        let (id, item) = (entry.item, &mut self.items[entry.item as usize]);
+        let was_needy = item.need > 0;
+        item.need += entry.weight() as i32;
+        item.room += entry.weight();
         let Item { need, previous, next, .. } = *item;
-        if need == 1 {
+        if !was_needy && need > 0 {
             self.items[previous as usize].next = id;
             self.items[next as usize].previous = id;
         }
+    }
+
+    fn choice(&self, id: ItemId) -> Choice {
+        let Item { live, need, heaviest, .. } = self.items[id as usize];
+        if heaviest <= 1 {
+            return Choice { need: need as u32, among: live };
+        }
+        Choice::weighted(
+            need as u32,
+            self.occurrences(id).map(|option| self.matrix.weight(option, id)),
+        )
     }
 
     /// The needy item with the fewest options to spare.
@@ -194,7 +213,12 @@ impl<'m> Links<'m> {
                 break;
             }
             let item = self.items[id as usize];
-            let spare = item.live as i32 - item.need;
+            let mut spare = item.live as i32 - item.need;
+            if item.heaviest > 1 {
+                let Choice { need, among } = self.choice(id);
+                spare = among as i32 - need as i32;
+                self.work += 10 * Work::from(among);
+            }
             if spare < fewest {
                 (tightest, fewest, ties) = (Some(id), spare, 1);
             } else if let Some(rng) = node.rng.as_mut().filter(|_| spare == fewest) {
@@ -242,8 +266,7 @@ impl<'m> Links<'m> {
             node.candidates.push(self.first_live);
             return Branch::Choose(Choice::FREE);
         };
-        let Item { live, need, .. } = self.items[id as usize];
-        let need = need as u32;
+        let Choice { need, among: live } = self.choice(id);
         if live < need {
             return Branch::Done;
         }
@@ -260,11 +283,7 @@ impl<'m> Links<'m> {
             node.candidates.extend(self.occurrences(id).nth(skip as usize));
         } else {
             let base = node.candidates.len();
-            for option in self.occurrences(id) {
-                if node.candidates[base..].last() != Some(&option) {
-                    node.candidates.push(option);
-                }
-            }
+            node.candidates.extend(self.occurrences(id));
             match node.rng.as_mut() {
                 Some(rng) => rng.shuffle(&mut node.candidates[base..]),
                 None => node.candidates[base..].reverse(),
@@ -290,7 +309,7 @@ impl Space for Links<'_> {
         for index in (length..self.changes.len()).rev() {
             match self.changes[index] {
                 Change::Hid(option) => self.unhide(option),
-                Change::Held(item) => self.release(item),
+                Change::Held(entry) => self.release(entry),
             }
         }
         self.changes.truncate(length);
@@ -304,17 +323,16 @@ impl Space for Links<'_> {
 
     fn take(&mut self, option: OptionId) -> bool {
         let entries = &self.matrix.options[option];
-        for entry in entries {
+        for &entry in entries {
+            // Otherwise an option with the same tint has filled the item.
             if self.items[entry.item as usize].room > 0 {
-                self.hold(entry.item);
-            } else if entry.tint == 0 {
-                return false;
+                self.hold(entry);
             }
         }
         self.hide(option);
         for entry in entries {
-            if self.items[entry.item as usize].room == 0 && !self.starved {
-                self.hide_holders(entry.item, entry.tint);
+            if !self.starved {
+                self.hide_unfit(entry.item, entry.tint());
             }
         }
         !self.starved

@@ -77,6 +77,20 @@ impl Choice {
     /// One option that may be taken or left.
     pub const FREE: Self = Self { need: 0, among: 1 };
 
+    /// For an item that lacks `lack`, and whose live options have these weights. Its need is more
+    /// than it has if the weights cannot make up for that.
+    pub fn weighted(lack: u32, weights: impl Iterator<Item = u32>) -> Self {
+        let (mut among, mut total, mut lightest, mut heaviest) = (0, 0, u32::MAX, 1);
+        for weight in weights {
+            (among, total) = (among + 1, total + weight);
+            (lightest, heaviest) = (lightest.min(weight), heaviest.max(weight));
+        }
+        let Some(spare) = total.checked_sub(lack) else {
+            return Self { need: among + 1, among };
+        };
+        Self { need: lack.div_ceil(heaviest).max(among.saturating_sub(spare / lightest)), among }
+    }
+
     /// A guess at the part of the solutions that has the next candidate.
     pub fn odds(self) -> f64 {
         if self.need == 0 { 0.3 } else { f64::from(self.need) / f64::from(self.among) }

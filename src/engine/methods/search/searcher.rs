@@ -65,7 +65,7 @@ pub(crate) fn bounded<'m>(task: &Task<'m>) -> Proposal<'m> {
     let has_bound = if task.subproblem.costs.is_empty() {
         task.want.is_selective()
             && matrix.items.iter().any(|bounds| bounds.lo > 1)
-            && matrix.options.values().iter().all(|entry| entry.tint == 0)
+            && matrix.options.values().iter().all(|entry| entry.tint() == 0)
     } else {
         !task.settings().by_cost
     };

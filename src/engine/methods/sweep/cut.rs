@@ -20,7 +20,8 @@ pub(crate) fn cut(subproblem: &Subproblem, order: &Order, wanted: usize) -> Vec<
     let mut times = vec![None; matrix.option_count()];
     order.progress().for_each(|(option, done)| times[option as usize] = Some(done));
     let halves = |item: ItemId| {
-        let timed = occurrences[item].iter().filter_map(|it| Some((times[it.0 as usize]?, it.0)));
+        let timed =
+            occurrences[item].iter().filter_map(|it| Some((times[it.option as usize]?, it.option)));
         let (times, options): (Vec<f64>, Vec<OptionId>) =
             timed.sorted_by(|a, b| a.0.total_cmp(&b.0)).unzip();
         let (first, last) = (*times.first()?, *times.last()?);

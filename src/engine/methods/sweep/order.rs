@@ -9,7 +9,7 @@ use crate::engine::method::Estimate;
 use crate::engine::model::partial::Partial;
 use crate::engine::model::shape::{Occurrences, connect};
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Cost, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Cost, ItemId, Lists, Matrix, Occurrence, OptionId};
 use crate::stop::{Stop, Stopped};
 
 const WORK_PER_STATE: f64 = 10.0;
@@ -40,7 +40,7 @@ impl Order {
     pub fn needs(subproblem: &Subproblem) -> Option<(f64, usize)> {
         let matrix = &*subproblem.matrix;
         let costs: Cost = subproblem.costs.iter().map(|cost| cost.abs()).sum();
-        let items = roles(subproblem, true).into_iter().zip(subproblem.supply());
+        let items = roles(subproblem, true).into_iter().zip(subproblem.totals());
         let cliques = items.filter(|(role, _)| *role == Role::Clique);
         let pairs: usize = cliques.map(|(_, &supply)| (supply as usize).pow(2)).sum();
         let work = 30 * pairs + 200 * matrix.options.values().len();
@@ -129,8 +129,10 @@ fn anchors(matrix: &Matrix, occurrences: &Occurrences) -> Vec<OptionId> {
     if matrix.auxiliaries == 0 {
         return anchors;
     }
-    let last_placement = |occurrences: &[(OptionId, u32)]| {
-        occurrences[..occurrences.partition_point(|h| h.0 < placements)].last().map(|h| h.0)
+    let last_placement = |occurrences: &[Occurrence]| {
+        occurrences[..occurrences.partition_point(|h| h.option < placements)]
+            .last()
+            .map(|h| h.option)
     };
     let mut of_items: Vec<Option<OptionId>> = occurrences.iter().map(last_placement).collect();
     let mut waiting: Vec<OptionId> = (placements..anchors.len() as OptionId).collect();
@@ -234,8 +236,8 @@ impl<'a> Graph<'a> {
         let neighbours = |&option: &OptionId| {
             let others = self
                 .local_items(option)
-                .filter_map(move |item| self.occurrences[item].iter().find(|h| h.0 > option));
-            let ranks = self.ranks(option).skip(1).chain(others.map(|other| rank(other.0)));
+                .filter_map(move |item| self.occurrences[item].iter().find(|h| h.option > option));
+            let ranks = self.ranks(option).skip(1).chain(others.map(|other| rank(other.option)));
             ranks.map(move |other| (rank(option), other)).take(8)
         };
         let pairs: Vec<(u32, u32)> = sample.flat_map(neighbours).collect();
@@ -267,7 +269,7 @@ impl<'a> Graph<'a> {
                 .local_items(option)
                 .filter(|&item| !std::mem::replace(&mut crossed[item as usize], true))
             {
-                for &(other, _) in &self.occurrences[item] {
+                for &Occurrence { option: other, .. } in &self.occurrences[item] {
                     if distances[other as usize] == u32::MAX {
                         distances[other as usize] = distances[option as usize] + 1;
                         queue.push_back(other);
@@ -309,7 +311,7 @@ impl<'a> Graph<'a> {
             let undecided = |line: ItemId| {
                 self.occurrences[line]
                     .iter()
-                    .map(|h| h.0)
+                    .map(|h| h.option)
                     .filter(|&option| turn[option as usize] == usize::MAX)
             };
             let newly_opened = |&index: &usize| {

@@ -10,7 +10,7 @@ use super::step::{Count, Field, Move, Step};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::shape::Occurrences;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
 
 /// A larger amount is counted in the key, where only the values that occur take room.
 const MOST_DEGREES: u32 = 1000;
@@ -65,7 +65,7 @@ pub(super) enum Role {
 
 /// The roles where the degree is free for an amount, or is not.
 pub(super) fn roles(subproblem: &Subproblem, has_degree: bool) -> Vec<Role> {
-    let (matrix, supply) = (&*subproblem.matrix, subproblem.supply());
+    let (matrix, supply) = (&*subproblem.matrix, subproblem.totals());
     let role = |(&Bounds { lo, hi }, &supply): (&Bounds, &u32)| match (lo, hi) {
         (0, 0) => Role::Idle,
         (0, 1) if supply <= LARGEST_BARRING => Role::Clique,
@@ -74,7 +74,7 @@ pub(super) fn roles(subproblem: &Subproblem, has_degree: bool) -> Vec<Role> {
         _ => Role::Counter { most: hi },
     };
     let mut roles: Vec<Role> = matrix.items.iter().zip(supply).map(role).collect();
-    for entry in matrix.options.values().iter().filter(|entry| entry.tint != 0) {
+    for entry in matrix.options.values().iter().filter(|entry| entry.tint() != 0) {
         if matrix.bounds(entry.item) == Bounds::SECONDARY {
             roles[entry.item as usize] = Role::Clique;
         }
@@ -107,14 +107,14 @@ pub(super) fn rivals(
         let cliques = matrix.options[option]
             .iter()
             .filter(|e| usable[option as usize] && roles[e.item as usize] == Role::Clique);
-        let clashing = cliques.flat_map(|&Entry { item, tint }| {
-            occurrences[item].iter().filter(move |h| tint == 0 || h.1 != tint)
+        let clashing = cliques.flat_map(|entry| {
+            occurrences[entry.item].iter().filter(|it| entry.tint() == 0 || it.mark != entry.mark)
         });
         let is_new = |&rival: &OptionId| {
             usable[rival as usize]
                 && std::mem::replace(&mut seen_by[rival as usize], option) != option
         };
-        rivals.push(clashing.map(|holder| holder.0).filter(is_new));
+        rivals.push(clashing.map(|holder| holder.option).filter(is_new));
     }
     rivals
 }
@@ -155,7 +155,7 @@ pub(super) struct Program<'a> {
     decided: Vec<bool>,
     /// By option: its bit, from its first rival's turn to its own.
     bars: Vec<Option<Field>>,
-    /// By item: its holders still to decide.
+    /// By item: the weight of its options still to decide.
     left: Vec<u32>,
     fields: Vec<Option<Field>>,
     /// By counted item that is held once: its holders that have been given a bar.
@@ -184,7 +184,7 @@ impl<'a> Program<'a> {
             roles,
             decided: vec![false; matrix.option_count()],
             bars: vec![None; matrix.option_count()],
-            left: occurrences.iter().map(|occurrences| occurrences.len() as u32).collect(),
+            left: subproblem.totals().to_vec(),
             fields: vec![None; matrix.items.len()],
             barred: vec![Vec::new(); matrix.items.len()],
             allocator,
@@ -201,8 +201,8 @@ impl<'a> Program<'a> {
         let mut take = Move { taken: Some(option), ..Move::default() };
         let mut leave = Move::default();
         self.bar_rivals(option, &mut take);
-        for repeats in self.matrix.options[option].chunk_by(|a, b| a.item == b.item) {
-            self.count(repeats[0].item, repeats.len() as u32, &mut take, &mut leave);
+        for entry in &self.matrix.options[option] {
+            self.count(entry.item, entry.weight(), &mut take, &mut leave);
         }
         self.charge(option, &mut take, &mut leave);
         // What is past is cleared either way, and free for the next step.

@@ -191,10 +191,11 @@ impl Graph {
             let entries = subproblem.matrix.options[option].iter();
             for entry in entries.filter(|entry| is_clash(subproblem, entry.item)) {
                 let occurrences = &subproblem.occurrences()[entry.item];
-                for &(rival, _) in
-                    occurrences.iter().filter(|h| h.0 != option && clash(entry.tint, h.1))
+                for rival in occurrences
+                    .iter()
+                    .filter(|h| h.option != option && clash(entry.tint(), h.tint()))
                 {
-                    let vertex: usize = vertices[rival as usize];
+                    let vertex: usize = vertices[rival.option as usize];
                     row[vertex / 64] |= 1 << (vertex % 64);
                 }
                 pace.advance(occurrences.len())?;

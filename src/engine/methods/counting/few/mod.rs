@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Examined, Technique, binds};
+use super::{Examined, Technique};
 use crate::engine::method::{Context, Lease};
 use crate::engine::model::digest::StateDigest;
 use crate::engine::model::subproblem::Subproblem;
@@ -43,9 +43,7 @@ struct Group {
 fn amounts<'s>(subproblem: &'s Subproblem) -> impl Iterator<Item = ItemId> + 's {
     subproblem.matrix.item_ids().filter(|&item| {
         let bounds = subproblem.matrix.bounds(item);
-        bounds != Bounds::SECONDARY
-            && bounds.hi > 0
-            && binds(bounds, subproblem.occurrences()[item].len())
+        bounds != Bounds::SECONDARY && bounds.hi > 0 && subproblem.binds(item)
     })
 }
 
@@ -58,10 +56,12 @@ fn groups(subproblem: &Subproblem) -> Option<Vec<Group>> {
     let mut groups = Vec::new();
     let mut is_grouped = vec![false; subproblem.matrix.option_count()];
     for item in amounts(subproblem) {
-        let options: Vec<OptionId> = subproblem.occurrences()[item].iter().map(|h| h.0).collect();
+        let options: Vec<OptionId> =
+            subproblem.occurrences()[item].iter().map(|h| h.option).collect();
         let is_new =
             |&option: &OptionId| !std::mem::replace(&mut is_grouped[option as usize], true);
-        (groups.len() < MOST_GROUPS && options.iter().all(is_new)).then_some(())?;
+        let is_unweighted = subproblem.totals()[item as usize] as usize == options.len();
+        (groups.len() < MOST_GROUPS && is_unweighted && options.iter().all(is_new)).then_some(())?;
         let cost = options.iter().map(|&option| subproblem.cost(option)).all_equal_value().ok()?;
         let Bounds { lo, hi } = subproblem.matrix.bounds(item);
         groups.push(Group { amount: lo as usize..=options.len().min(hi as usize), options, cost });

@@ -78,7 +78,7 @@ impl<'m> Clashes<'m> {
         let (mut met_by, pace) = (vec![ItemId::MAX; roles.len()], Pace::new(stop));
         for item in long {
             pace.advance(occurrences[item].len())?;
-            let entries = occurrences[item].iter().flat_map(|&(option, _)| &matrix.options[option]);
+            let entries = occurrences[item].iter().flat_map(|it| &matrix.options[it.option]);
             let mut lines = entries.filter(|entry| roles[entry.item as usize] == Role::Line);
             if lines.all(|line| std::mem::replace(&mut met_by[line.item as usize], item) != item) {
                 roles[item as usize] = Role::Line;
@@ -102,8 +102,9 @@ impl<'m> Clashes<'m> {
         rivals.clear();
         for entry in self.entries(option, Role::Scanned) {
             let occurrences = self.subproblem.occurrences()[entry.item].iter();
-            let clashing = occurrences.filter(|h| is_wanted(h.0) && clash(entry.tint, h.1));
-            rivals.extend(clashing.map(|h| h.0));
+            let clashing =
+                occurrences.filter(|h| is_wanted(h.option) && clash(entry.tint(), h.tint()));
+            rivals.extend(clashing.map(|h| h.option));
         }
         rivals.sort_unstable();
         rivals.dedup();
@@ -133,7 +134,7 @@ impl<'m> Clashes<'m> {
                 sum += 3 * (n - 1 - d);
                 continue;
             };
-            rivals.extend(lines().flatten().map(|holder| holder.0));
+            rivals.extend(lines().flatten().map(|holder| holder.option));
             rivals.retain(|&rival| rival > option);
             let triangles = self.edges_among(&rivals, is_member, on_line, &pace)?;
             sum += (n - 1 - 3 * d) * (n - 2) + 3 * d * (d - 1) - 6 * i128::from(triangles);

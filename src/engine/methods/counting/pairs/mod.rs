@@ -154,7 +154,7 @@ fn on_items(
         .then_some(())?;
     let key = |item: ItemId, image: &dyn Fn(OptionId) -> OptionId| {
         let occurrences =
-            subproblem.occurrences()[item].iter().map(|&(option, tint)| (image(option), tint));
+            subproblem.occurrences()[item].iter().map(|it| (image(it.option), it.mark));
         (matrix.bounds(item), parts.is_shared[item as usize], occurrences.sorted().collect_vec())
     };
     let mut unmatched: FxHashMap<_, Vec<ItemId>> = FxHashMap::default();

@@ -220,11 +220,13 @@ impl Lanes {
                 continue;
             };
             let Bounds { lo, hi } = counter.bounds;
-            if counter.repeats == 1 && bits.holds_all(counter) {
+            if counter.heaviest == 1 && bits.holds_all(counter) {
                 (least, most) = (least.max(lo.saturating_sub(times)), most.min(hi - times));
             } else {
                 let supply = count(common(bits.live(), bits.layout().occurrences(item)));
-                (times >= lo && times + supply * counter.repeats <= hi).then_some(())?;
+                (times >= lo
+                    && times.saturating_add(supply.saturating_mul(counter.heaviest)) <= hi)
+                    .then_some(())?;
             }
         }
         (most as usize >= FEWEST_LANES).then_some(least as usize..=most as usize)

@@ -14,7 +14,7 @@ pub(super) struct Rows {
 impl Rows {
     pub fn new(matrix: &Matrix) -> Self {
         let entries = matrix.options.values();
-        let mut tinted: Vec<&Entry> = entries.iter().filter(|entry| entry.tint != 0).collect();
+        let mut tinted: Vec<&Entry> = entries.iter().filter(|entry| entry.tint() != 0).collect();
         tinted.sort_unstable();
         tinted.dedup();
         let row = |entry| {

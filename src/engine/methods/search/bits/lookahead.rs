@@ -64,10 +64,10 @@ impl Bits<'_> {
     fn spare_amounts(&mut self, node: &mut Node) -> bool {
         let (start, mut dropped) = (self.live_start(), false);
         for index in 0..self.counters.len() {
-            let Counter { item, bounds, repeats } = self.counters[index];
+            let Counter { item, bounds, heaviest } = self.counters[index];
             let need =
                 bounds.lo.saturating_sub(self.stack[start - self.counters.len() + index] as u32);
-            if need == 0 || repeats > 1 {
+            if need == 0 || heaviest > 1 {
                 continue;
             }
             let layout = &mut self.layouts[self.level.layout];
@@ -120,11 +120,11 @@ impl Bits<'_> {
             if other.item == counter.item {
                 times + 1 == other.bounds.hi && other.bounds.lo == other.bounds.hi
             } else {
-                times >= other.bounds.lo && other.repeats == 1
+                times >= other.bounds.lo && other.heaviest == 1
             }
         };
         let is_last = node.sink.want == Want::Count
-            && counter.repeats == 1
+            && counter.heaviest == 1
             && self.times().all(is_last)
             && self.open().iter().all(|&word| word == 0)
             && self.holds_all(counter);

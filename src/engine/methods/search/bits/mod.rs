@@ -32,8 +32,8 @@ const NOT_COUNTED: u32 = u32::MAX;
 struct Counter {
     item: ItemId,
     bounds: Bounds,
-    /// The most times that one option holds it.
-    repeats: u32,
+    /// The largest weight of its options.
+    heaviest: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +56,8 @@ pub(crate) struct Bits<'m> {
     items_of: Vec<u64>,
     /// The least that an option costs.
     cheapest: Cost,
+    /// About how many items with weights an option holds, which makes a step slower.
+    weights_per_option: Work,
 
     is_covering: bool,
     layouts: Vec<Layout>,
@@ -78,7 +80,7 @@ struct State<'s> {
 impl<'m> Bits<'m> {
     pub fn supports(matrix: &Matrix) -> bool {
         let options = matrix.option_count();
-        let tinted = || matrix.options.values().iter().filter(|entry| entry.tint != 0).count();
+        let tinted = || matrix.options.values().iter().filter(|entry| entry.tint() != 0).count();
         options <= MOST_OPTIONS && (matrix.items.len() + tinted()) * options / 8 <= MOST_ROW_BYTES
     }
 
@@ -91,7 +93,7 @@ impl<'m> Bits<'m> {
         for (item, &bounds) in matrix.items.iter().enumerate() {
             if bounds.lo > 1 || !(bounds.hi <= 1 || bounds.hi == Bounds::UNLIMITED) {
                 counter_of[item] = counters.len() as u32;
-                counters.push(Counter { item: item as ItemId, bounds, repeats: 1 });
+                counters.push(Counter { item: item as ItemId, bounds, heaviest: 1 });
             } else if bounds.lo == 1 {
                 open[item / 64] |= 1 << (item % 64);
             }
@@ -100,16 +102,19 @@ impl<'m> Bits<'m> {
         let mut layout = Layout::default();
         for (option, items) in matrix.option_ids().zip(items_of.chunks_mut(item_words)) {
             let mut usable = true;
-            for repeats in matrix.options[option].chunk_by(|a, b| a.item == b.item) {
-                let (item, times) = (repeats[0].item as usize, repeats.len() as u32);
+            for entry in &matrix.options[option] {
+                let (item, times) = (entry.item as usize, entry.weight());
                 items[item / 64] |= 1 << (item % 64);
                 usable &= times <= matrix.items[item].hi;
                 if let Some(counter) = counters.get_mut(counter_of[item] as usize) {
-                    counter.repeats = counter.repeats.max(times);
+                    counter.heaviest = counter.heaviest.max(times);
                 }
             }
             layout.options.extend(usable.then_some(option));
         }
+        let weighted = counters.iter().filter(|counter| counter.heaviest > 1);
+        let weighted_entries: usize =
+            weighted.map(|it| subproblem.occurrences()[it.item].len()).sum();
         let rows = Rows::new(matrix);
         layout.arrange(matrix, &rows);
         let mut bits = Self {
@@ -125,6 +130,7 @@ impl<'m> Bits<'m> {
                 .map(|&option| subproblem.cost(option))
                 .min()
                 .unwrap_or(0),
+            weights_per_option: weighted_entries.div_ceil(matrix.option_count().max(1)) as Work,
             is_covering: is_covering(matrix),
             stack: [open, vec![0; counters.len()]].concat(),
             counters,
@@ -226,6 +232,12 @@ impl<'m> Bits<'m> {
         (least != u64::MAX).then_some(((least >> 32) as u32, (least as u32 ^ salt) as usize))
     }
 
+    /// The weights on the item of its live options.
+    fn live_weights(&self, item: ItemId) -> impl Iterator<Item = u32> {
+        let positions = ones(common(self.live(), self.layout().occurrences(item as usize)));
+        positions.map(move |position| self.matrix.weight(self.layout().options[position], item))
+    }
+
     /// The needy item with the fewest options to spare. It has none if `among < need`.
     #[inline(always)]
     fn tightest(&self, salt: u32) -> Option<(Choice, usize)> {
@@ -240,8 +252,10 @@ impl<'m> Bits<'m> {
         for (counter, times) in self.times().filter(|&(counter, times)| times < counter.bounds.lo) {
             let among =
                 count(common(self.live(), self.layout().occurrences(counter.item as usize)));
-            let choice =
-                Choice { need: (counter.bounds.lo - times).div_ceil(counter.repeats), among };
+            let mut choice = Choice { need: counter.bounds.lo - times, among };
+            if counter.heaviest > 1 {
+                choice = Choice::weighted(choice.need, self.live_weights(counter.item));
+            }
             if tightest.is_none_or(|(other, _)| spare(choice) < spare(other)) {
                 tightest = Some((choice, counter.item as usize));
             }
@@ -253,6 +267,10 @@ impl<'m> Bits<'m> {
     fn choose(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
         let needs = count(self.open().iter().copied()) as usize + self.counters.len();
         node.sink.work += (20 + needs * (2 + self.layout().words) / 5) as Work;
+        if self.weights_per_option > 0 {
+            node.sink.work +=
+                4 * self.weights_per_option * Work::from(count(self.live().iter().copied()));
+        }
         if !self.look_ahead(node) {
             return Ok(Branch::Done);
         }
@@ -355,14 +373,20 @@ impl Space for Bits<'_> {
             let Some(times) = times.get_mut(index) else {
                 continue;
             };
-            *times += 1;
-            let most = u64::from(self.counters[index].bounds.hi);
-            if *times > most {
-                return false;
-            } else if *times == most {
-                live.iter_mut()
-                    .zip(layout.occurrences(entry.item as usize))
-                    .for_each(|(live, holder)| *live &= !holder);
+            *times += u64::from(entry.weight());
+            let Counter { item, bounds, heaviest } = self.counters[index];
+            let (room, occurrences) =
+                (bounds.hi - *times as u32, layout.occurrences(item as usize));
+            if room == 0 {
+                live.iter_mut().zip(occurrences).for_each(|(live, holder)| *live &= !holder);
+            } else if room < heaviest {
+                for ((live, held), options) in
+                    live.iter_mut().zip(occurrences).zip(layout.options.chunks(64))
+                {
+                    for bit in ones([*live & held]) {
+                        *live ^= u64::from(self.matrix.weight(options[bit], item) > room) << bit;
+                    }
+                }
             }
         }
         true

@@ -49,9 +49,10 @@ fn is_across(
 ) -> bool {
     let mut lane_of = vec![None; matrix.option_count()];
     for &lane in lanes {
-        occurrences[lane].iter().for_each(|holder| lane_of[holder.0 as usize] = Some(lane));
+        occurrences[lane].iter().for_each(|holder| lane_of[holder.option as usize] = Some(lane));
     }
-    let lanes_of = |&item: &ItemId| occurrences[item].iter().filter_map(|h| lane_of[h.0 as usize]);
+    let lanes_of =
+        |&item: &ItemId| occurrences[item].iter().filter_map(|it| lane_of[it.option as usize]);
     other.iter().all(|item| lanes_of(item).all_unique())
 }
 
@@ -64,13 +65,18 @@ fn is_clash(bounds: Bounds) -> bool {
 fn unimplied(matrix: &Matrix, occurrences: &Occurrences, lanes: &[ItemId]) -> Vec<ItemId> {
     let empty = Partial::new(matrix);
     let usable = |lane: ItemId| {
-        occurrences[lane].iter().map(|holder| holder.0).filter(|&option| empty.fits(option))
+        occurrences[lane].iter().map(|holder| holder.option).filter(|&option| empty.fits(option))
     };
-    // The fewest and the most entries that a choice of one option a lane has among some items.
+    // The least and the most weight that a choice of one option a lane puts on some items.
     let held = |is_member: &dyn Fn(ItemId) -> bool| {
         lanes.iter().fold((0, 0), |(least, most), &lane| {
-            let entries = usable(lane)
-                .map(|option| matrix.options[option].iter().filter(|e| is_member(e.item)).count());
+            let entries = usable(lane).map(|option| {
+                matrix.options[option]
+                    .iter()
+                    .filter(|e| is_member(e.item))
+                    .map(|e| e.weight() as usize)
+                    .sum()
+            });
             let (fewest, greatest) =
                 entries.fold((usize::MAX, 0), |(a, b), count| (a.min(count), b.max(count)));
             (least + fewest.min(greatest), most + greatest)

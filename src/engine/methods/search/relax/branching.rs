@@ -26,7 +26,7 @@ impl Relaxed<'_> {
         let doubt = |(column, option): (usize, OptionId)| {
             let frequency = self.dual.frequency[column];
             let items =
-                self.priced[option].iter().filter(|&&item| self.numbers[item as usize] != 0);
+                self.priced[option].iter().filter(|entry| self.numbers[entry.item as usize] != 0);
             (option, (frequency * (1.0 - frequency) + NEVER_ZERO) * (1 + items.count()) as f32)
         };
         let most_doubtful = self.live_columns().map(doubt).max_by(|a, b| a.1.total_cmp(&b.1));

@@ -6,7 +6,7 @@
 //! rounding can weaken it and never make it wrong.
 
 use crate::engine::method::sink::Work;
-use crate::matrix::OptionId;
+use crate::matrix::{Bounds, OptionId};
 
 /// The integer that stands for a cost of 1.0. No cost is larger.
 pub(super) const ONE: i64 = 1 << 40;
@@ -26,6 +26,16 @@ pub(super) const MOST_ITEMS: usize = ITEM_SLOTS - 2;
 pub(super) struct Column {
     pub cost: f32,
     pub first: Quad,
+}
+
+/// An entry of an item that has weights.
+#[derive(Clone, Copy)]
+pub(super) struct Weighted {
+    pub column: u32,
+    pub item: u16,
+    pub weight: u32,
+    /// The weight in the item's units, which is at most 2.
+    pub share: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -50,8 +60,11 @@ pub(super) struct Dual {
     pub exact_costs: Vec<i64>,
     /// The further items of the columns that have more than four.
     pub further: Vec<(u32, Quad)>,
+    pub weighted: Vec<Weighted>,
     pub lanes: Vec<Lane>,
-    /// By item: the bounds that remain. `hi` is infinite where it cannot bind.
+    /// By item: the bounds that remain, and the weight that is its unit.
+    pub exact_bounds: Vec<(Bounds, u32)>,
+    /// The same bounds in those units. `hi` is infinite where it cannot bind.
     pub lo: Vec<f32>,
     pub hi: Vec<f32>,
     /// As long as any `u16`, so that an index needs no check.
@@ -61,6 +74,7 @@ pub(super) struct Dual {
     /// How often each column was chosen lately, from 0 to 1.
     pub frequency: Vec<f32>,
     surcharges: Vec<f32>,
+    is_chosen: Vec<f32>,
     held: Vec<f32>,
     direction: Vec<f32>,
     best_prices: Vec<f32>,
@@ -76,6 +90,9 @@ impl Dual {
             columns: Vec::new(),
             exact_costs: Vec::new(),
             further: Vec::new(),
+            weighted: Vec::new(),
+            is_chosen: Vec::new(),
+            exact_bounds: Vec::new(),
             lanes: Vec::new(),
             lo: Vec::new(),
             hi: Vec::new(),
@@ -92,7 +109,7 @@ impl Dual {
     }
 
     pub fn work_per_step(&self) -> Work {
-        (60 + 2 * (self.columns.len() + self.further.len())
+        (60 + 2 * (self.columns.len() + self.further.len() + self.weighted.len())
             + 6 * self.lanes.len()
             + self.lo.len() / 2) as Work
     }
@@ -110,6 +127,10 @@ impl Dual {
             self.further
                 .iter()
                 .for_each(|(column, quad)| self.surcharges[*column as usize] += price(quad));
+            for entry in &self.weighted {
+                self.surcharges[entry.column as usize] += entry.share * prices[entry.item as usize];
+            }
+            self.is_chosen.fill(0.0);
         }
         self.held.fill(0.0);
         let (mut bound, mut start) = (0.0, 0);
@@ -131,6 +152,7 @@ impl Dual {
                 self.frequency[chosen] += 1.0;
                 self.columns[chosen].first.iter().for_each(|&item| self.held[item as usize] += 1.0);
                 if LONG {
+                    self.is_chosen[chosen] = 1.0;
                     let further = &self.further
                         [self.further_of[chosen] as usize..self.further_of[chosen + 1] as usize];
                     further
@@ -139,6 +161,9 @@ impl Dual {
                         .for_each(|&item| self.held[item as usize] += 1.0);
                 }
             }
+        }
+        for entry in &self.weighted {
+            self.held[entry.item as usize] += entry.share * self.is_chosen[entry.column as usize];
         }
         bound
     }
@@ -204,7 +229,7 @@ impl Dual {
             scratch.clear();
             scratch.resize(items, 0.0);
         }
-        for scratch in [&mut self.frequency, &mut self.surcharges] {
+        for scratch in [&mut self.frequency, &mut self.surcharges, &mut self.is_chosen] {
             scratch.clear();
             scratch.resize(self.columns.len(), 0.0);
         }
@@ -214,11 +239,8 @@ impl Dual {
         let (mut best, mut pace, mut idle, mut steps) = (f32::NEG_INFINITY, 1.0, 0, 0);
         while steps < effort.steps {
             steps += 1;
-            let choice = if self.further.is_empty() {
-                self.evaluate::<false>()
-            } else {
-                self.evaluate::<true>()
-            };
+            let choice =
+                if self.is_short() { self.evaluate::<false>() } else { self.evaluate::<true>() };
             let (rebate, length) = self.turn();
             let bound = choice - rebate;
             idle += 1;
@@ -238,8 +260,13 @@ impl Dual {
         steps
     }
 
+    /// Whether each column's first four items are all that it has.
+    fn is_short(&self) -> bool {
+        self.further.is_empty() && self.weighted.is_empty()
+    }
+
     fn index_further(&mut self) {
-        if !self.further.is_empty() {
+        if !self.is_short() {
             self.further_of.clear();
             self.further_of.resize(self.columns.len() + 1, 0);
             self.further.iter().for_each(|&(column, _)| self.further_of[column as usize + 1] += 1);
@@ -253,9 +280,10 @@ impl Dual {
     pub fn bound(&mut self) -> i64 {
         self.exact_prices.clear();
         let mut bound = 0;
-        for ((&price, &lo), &hi) in self.prices.iter().zip(&self.lo).zip(&self.hi) {
-            let price = (allowed(price, lo, hi) * ONE as f32) as i64;
-            bound -= price * if price > 0 { hi as i64 } else { lo as i64 };
+        for (item, &(Bounds { lo, hi }, unit)) in self.exact_bounds.iter().enumerate() {
+            let price = allowed(self.prices[item], self.lo[item], self.hi[item]);
+            let price = (price * ONE as f32) as i64 >> unit.trailing_zeros();
+            bound -= price * i64::from(if price > 0 { hi } else { lo });
             self.exact_prices.push(price);
         }
         let price =
@@ -270,6 +298,10 @@ impl Dual {
         self.further
             .iter()
             .for_each(|(column, quad)| self.penalties[*column as usize] += price(quad));
+        for entry in &self.weighted {
+            self.penalties[entry.column as usize] +=
+                self.exact_prices[entry.item as usize] * i64::from(entry.weight);
+        }
         let mut start = 0;
         for lane in &self.lanes {
             let costs = &mut self.penalties

@@ -7,7 +7,7 @@ mod branching;
 mod dual;
 mod scale;
 
-use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad};
+use self::dual::{Column, Dual, Effort, Lane, MOST_ENTRIES, MOST_ITEMS, ONE, Quad, Weighted};
 use self::scale::Scale;
 pub(crate) use self::scale::{granularity, price_of_cost};
 use crate::engine::cpu::Cpu;
@@ -16,7 +16,7 @@ use crate::engine::methods::search::{Branch, Node, Space};
 use crate::engine::model::lanes::{NO_LANE, lanes};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Cost, Entry, ItemId, Lists, Matrix, Occurrence, OptionId};
 use crate::stop::Stopped;
 
 /// Subgradient steps at a node.
@@ -32,7 +32,10 @@ pub(crate) struct Relaxed<'m> {
     /// For each option, the item that is its lane, or `NO_LANE` if it is a lane by itself.
     lane_of: Vec<ItemId>,
     /// For each option, its items that have a price.
-    priced: Lists<ItemId>,
+    priced: Lists<Entry>,
+    /// By item: the weight that its price is for, so that large weights need no tiny prices.
+    /// It is a power of two, which scales a price without rounding.
+    units: Vec<u32>,
     /// Without costs, the items that need several options. Each hold on one counts as a gain.
     amounts: Vec<ItemId>,
     partial: Partial<'m>,
@@ -76,7 +79,7 @@ impl<'m> Relaxed<'m> {
         let (occurrences, lane_of) = (subproblem.occurrences(), lanes(subproblem));
         let is_tinted: Vec<bool> = occurrences
             .iter()
-            .map(|occurrences| occurrences.iter().any(|holder| holder.1 != 0))
+            .map(|occurrences| occurrences.iter().any(|holder| holder.tint() != 0))
             .collect();
         let is_amount = |&item: &ItemId| subproblem.costs.is_empty() && matrix.bounds(item).lo > 1;
         let amounts: Vec<ItemId> = matrix.item_ids().filter(is_amount).collect();
@@ -86,8 +89,11 @@ impl<'m> Relaxed<'m> {
         let priced = |option| {
             matrix.options[option]
                 .iter()
-                .map(|entry| entry.item)
-                .filter(move |&item| has_price(option, item))
+                .copied()
+                .filter(move |entry| has_price(option, entry.item))
+        };
+        let unit = |list: &[Occurrence]| {
+            list.iter().map(|it| it.weight().next_power_of_two().div_ceil(2)).max().unwrap_or(1)
         };
         let mut lists: Vec<OptionId> = matrix.option_ids().collect();
         lists.sort_by_key(|&option| lane_of[option as usize]);
@@ -95,7 +101,8 @@ impl<'m> Relaxed<'m> {
             matrix.options[option]
                 .iter()
                 .filter(|entry| amounts.binary_search(&entry.item).is_ok())
-                .count() as Cost
+                .map(|entry| Cost::from(entry.weight()))
+                .sum::<Cost>()
         };
         let costs: Vec<Cost> =
             matrix.option_ids().map(|option| subproblem.cost(option) - gain(option)).collect();
@@ -104,6 +111,7 @@ impl<'m> Relaxed<'m> {
             matrix,
             scale: Scale::new(&costs),
             priced: matrix.option_ids().map(priced).collect(),
+            units: occurrences.iter().map(unit).collect(),
             lane_of,
             amounts,
             partial: Partial::new(matrix),
@@ -119,10 +127,17 @@ impl<'m> Relaxed<'m> {
             root_bound: subproblem.cost_floor(),
         };
         if let Some((prices, bound)) = subproblem.first_prices.get() {
-            (relaxed.prices, relaxed.root_bound) = (prices.clone(), *bound);
+            relaxed.prices = prices
+                .iter()
+                .zip(&relaxed.units)
+                .map(|(price, &unit)| price * unit as f32)
+                .collect();
+            relaxed.root_bound = *bound;
         } else {
             relaxed.find_first_prices(sink)?;
-            subproblem.first_prices.get_or_init(|| (relaxed.prices.clone(), relaxed.root_bound));
+            let prices =
+                relaxed.prices.iter().zip(&relaxed.units).map(|(price, &unit)| price / unit as f32);
+            subproblem.first_prices.get_or_init(|| (prices.collect(), relaxed.root_bound));
         }
         Ok(relaxed)
     }
@@ -186,17 +201,30 @@ impl<'m> Relaxed<'m> {
             .options
             .iter()
             .flat_map(|&option| &self.priced[option])
-            .for_each(|&item| self.numbers[item as usize] += 1);
+            .for_each(|entry| self.numbers[entry.item as usize] += entry.weight());
         self.number_items();
         let dual = &mut self.dual;
         dual.columns.clear();
         dual.exact_costs.clear();
         dual.further.clear();
+        dual.weighted.clear();
         dual.lanes.clear();
         for (index, &option) in dual.options.iter().enumerate() {
             let mut quads = Quads::default();
-            for &item in &self.priced[option] {
-                quads.push(self.numbers[item as usize] as u16, index, &mut dual.further);
+            for entry in &self.priced[option] {
+                let (number, unit) =
+                    (self.numbers[entry.item as usize] as u16, self.units[entry.item as usize]);
+                if entry.weight() == 1 && unit == 1 {
+                    quads.push(number, index, &mut dual.further);
+                } else if number != 0 {
+                    let (weight, share) = (entry.weight(), entry.weight() as f32 / unit as f32);
+                    dual.weighted.push(Weighted {
+                        column: index as u32,
+                        item: number,
+                        weight,
+                        share,
+                    });
+                }
             }
             let exact = self.scale.cost(option);
             dual.columns.push(Column { cost: exact as f32 / ONE as f32, first: quads.first });
@@ -224,6 +252,8 @@ impl<'m> Relaxed<'m> {
         for bounds in [&mut dual.lo, &mut dual.hi] {
             bounds.clear();
         }
+        dual.exact_bounds.clear();
+        dual.exact_bounds.push((Bounds { lo: 0, hi: Bounds::UNLIMITED }, 1));
         dual.lo.push(0.0);
         dual.hi.push(f32::INFINITY);
         for (item, number) in self.matrix.item_ids().zip(&mut self.numbers) {
@@ -237,8 +267,10 @@ impl<'m> Relaxed<'m> {
                 self.active.push(item);
                 *number = self.active.len() as u32;
                 dual.prices[self.active.len()] = self.prices[start + item as usize];
-                dual.lo.push(lo as f32);
-                dual.hi.push(if hi <= supply { hi as f32 } else { f32::INFINITY });
+                let unit = self.units[item as usize];
+                dual.exact_bounds.push((Bounds { lo, hi }, unit));
+                dual.lo.push(lo as f32 / unit as f32);
+                dual.hi.push(if hi <= supply { hi as f32 / unit as f32 } else { f32::INFINITY });
             }
         }
     }
