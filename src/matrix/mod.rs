@@ -3,6 +3,7 @@
 //! A solution is a set of options in which the weights on each item add up to a count within its
 //! bounds, the two items of each balance have equal counts, and each connection holds.
 
+mod assumption;
 pub(crate) mod cnf;
 pub(crate) mod connection;
 pub(crate) mod dlx;
@@ -10,6 +11,7 @@ mod entry;
 mod lists;
 mod subcases;
 
+pub(crate) use assumption::Assumption;
 pub(crate) use connection::Connection;
 pub(crate) use entry::{Entry, Mark, Occurrence, WEIGHT_LIMIT, total_weight};
 pub(crate) use lists::Lists;
