@@ -1,4 +1,5 @@
-# The built-in pieces. Every problem starts with these.
+# The built-in pieces. Every problem starts with these, and may take any of their names for
+# something else.
 
 # Leapers
 piece wazir      "W" = leap(0, 1)
@@ -25,3 +26,21 @@ piece princess   "S" = bishop + knight
 # A pawn attacks upwards. A stone only takes up a cell.
 piece pawn       "P" = step(-1, -1) + step(-1, 1)
 piece stone      "O" = nothing
+
+# Hoppers
+piece grasshopper "G" = hop(queen)
+piece cannon      "C" = over(rook)
+piece lion        "L" = over(queen)
+
+# Leapers that another piece can hobble
+piece mao         "M" = leap(1, 2) via (0, 1)
+piece moa         "M" = leap(1, 2) via (1, 1)
+piece elephant    "E" = leap(2, 2) via (1, 1)
+
+piece superqueen  "S" = amazon
+
+# Polyominoes
+piece domino      "D" = shapes(2)
+piece tromino     "T" = shapes(3)
+piece tetromino   "T" = shapes(4)
+piece pentomino   "P" = shapes(5)

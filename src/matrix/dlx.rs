@@ -4,8 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::{Bounds, Cost, Entry, ItemId, Matrix, OptionId};
 use crate::text::{
-    Error, ErrorKind, Result, Source, Span, Warning, quote, spelt_integer, with_ascii_twins,
+    BAD_BYTE, Error, ErrorKind, Result, Source, Span, Warning, quote, spelt_integer,
+    with_ascii_twins,
 };
+
+const FORMAT: &str = "a `.dlx` file names its items on one line, as in `a b c | d`, with the \
+    secondary ones after the bar; each later line is an option, such as `a d`, and a line that \
+    starts with `|` or `//` is a comment";
 
 #[derive(Clone, Debug)]
 pub(crate) struct DlxFile {
@@ -38,18 +43,29 @@ impl DlxFile {
 }
 
 pub(crate) fn read(source: &Source) -> Result<DlxFile> {
-    let source = &source.verbatim()?;
-    let lines = source.text().lines().map(str::trim_ascii);
-    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let source = &source.verbatim();
+    let lines = source.text().lines().map(|line| without_comment(line.trim_ascii()));
+    let mut lines = lines.filter(|line| !line.is_empty());
     let Some(first) = lines.next() else {
         let error =
             Error::new(ErrorKind::Syntax, "this file names no items").in_file(source.name());
-        return Err(error.with_hint("name them on the first line that is not a comment"));
+        return Err(error.with_note(FORMAT));
     };
     let mut reader = Reader::new(source);
-    reader.items(first)?;
+    // A file in another program's format fails at once.
+    let start =
+        reader.items(first).and_then(|()| lines.next().map_or(Ok(()), |it| reader.option(it)));
+    start.map_err(|error| error.with_note(FORMAT))?;
     lines.try_for_each(|line| reader.option(line))?;
-    Ok(reader.finish())
+    reader.finish()
+}
+
+/// Knuth's comments are lines that start with `|`. Other programs' run from a word `//` on.
+fn without_comment(line: &str) -> &str {
+    let starts_word = |&at: &usize| at == 0 || line[..at].ends_with([' ', '\t']);
+    let slashes = line.match_indices("//").map(|(at, _)| at).find(starts_word);
+    let end = if line.starts_with('|') { Some(0) } else { slashes };
+    line[..end.unwrap_or(line.len())].trim_ascii_end()
 }
 
 struct Reader<'a> {
@@ -88,6 +104,7 @@ impl<'a> Reader<'a> {
     }
 
     fn items(&mut self, line: &'a str) -> Result<()> {
+        self.source.check_legible(line)?;
         let mut is_primary = true;
         for word in line.split_ascii_whitespace() {
             match word.split_once('|') {
@@ -109,7 +126,10 @@ impl<'a> Reader<'a> {
                     return Err(self.error(word, "only a primary item can have bounds"));
                 }
                 Some((bounds, name)) => self.item(name, self.bounds(bounds)?)?,
-                None if is_primary => self.item(word, Bounds::PRIMARY)?,
+                None if is_primary => match bracketed_bounds(word) {
+                    Some((name, bounds)) => self.item(name, self.bounds(bounds)?)?,
+                    None => self.item(word, Bounds::PRIMARY)?,
+                },
                 None => self.item(word, Bounds::SECONDARY)?,
             }
             if is_primary {
@@ -185,6 +205,7 @@ impl<'a> Reader<'a> {
     fn entry(&mut self, word: &'a str) -> Result<(Entry, &'a str)> {
         let (name, tint) = word.split_once(':').map_or((word, None), |(a, b)| (a, Some(b)));
         let Some(&item) = self.items.get(name) else {
+            self.source.check_legible(name)?;
             let error = self.error(word, format!("{} is not among the items", quote(name)));
             return Err(error.suggest(name, self.items.keys().copied()));
         };
@@ -199,6 +220,10 @@ impl<'a> Reader<'a> {
                 return Err(self.error(word, message));
             }
             Some(tint) => {
+                // A tint of DLX2 is any one byte, whether or not that is text.
+                if tint.strip_prefix(BAD_BYTE).is_none_or(|value| value.len() != 2) {
+                    self.source.check_legible(tint)?;
+                }
                 let next = self.tints.len() as u32 + 1;
                 *self.tints.entry(tint).or_insert(next)
             }
@@ -210,7 +235,7 @@ impl<'a> Reader<'a> {
         (item as usize) < self.file.primary_count
     }
 
-    fn finish(mut self) -> DlxFile {
+    fn finish(mut self) -> Result<DlxFile> {
         self.file.matrix.costs = self.has_costs.then(|| std::mem::take(&mut self.costs));
         if let Some((line, count)) = self.dropped {
             let mut warning = Warning::new("this option has no primary item, so it is dropped")
@@ -221,11 +246,15 @@ impl<'a> Reader<'a> {
             self.file.warnings.push(warning);
         }
         if let Some(name) = self.unheld_item() {
+            if !name.contains(char::is_alphanumeric) {
+                let message = format!("{} is read as an item, but no option holds it", quote(name));
+                return Err(self.error(name, message).with_note(FORMAT));
+            }
             let message = format!("no option holds {}, so there are no solutions", quote(name));
             let warning = Warning::new(message).at(self.source, self.source.span_of(name));
             self.file.warnings.push(warning);
         }
-        self.file
+        Ok(self.file)
     }
 
     /// The first item that must be held, and is in no option.
@@ -246,4 +275,10 @@ impl<'a> Reader<'a> {
     fn error(&self, text: &str, message: impl Into<String>) -> Error {
         self.source.error(ErrorKind::Syntax, self.source.span_of(text), message)
     }
+}
+
+/// The name and the bounds in `C[2:3]`. Without a colon, the brackets are part of the name.
+fn bracketed_bounds(word: &str) -> Option<(&str, &str)> {
+    let (name, bounds) = word.strip_suffix(']')?.rsplit_once('[')?;
+    (!name.is_empty() && bounds.contains(':')).then_some((name, bounds))
 }

@@ -5,15 +5,13 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::build;
 use super::demands::Statements;
 use super::eval::{Evaluator, Values};
 use super::limits::MAX_CASES;
 use super::model::Problem;
 use super::outline::Outline;
-use super::read::{Census, Data};
+use super::read::{Comparisons, Data};
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{Input, Repeat};
 use crate::text::{Error, ErrorKind, Result, Source, Span, Warning};
@@ -38,23 +36,15 @@ impl Cases {
         data: Option<&Source>,
         pace: &Pace,
     ) -> Result<Self> {
-        let data = data.map(Source::legible).transpose()?;
+        data.map(|data| data.check_legible(data.text())).transpose()?;
         let mut cases = Self {
-            data: choose_data(&outline, data.as_ref())?,
+            data: choose_data(&outline, data)?,
             outline: Arc::clone(&outline),
             shared,
             starts: vec![0],
             warnings: Vec::new(),
         };
-        let used = outline.pieces.iter().map(|piece| &piece.source);
-        let guessed =
-            used.chain([&outline.source]).chain(&data).filter(|it| it.warning().is_some());
-        let guessed: Vec<_> = guessed.unique_by(|source| source.name()).collect();
-        let doubts = cases.check_all(pace).map_err(|error| {
-            guessed.iter().fold(error, |error, source| source.with_guess(error))
-        })?;
-        let guesses = guessed.iter().filter_map(|source| source.warning().cloned());
-        cases.warnings = guesses.chain(doubts).map(Warning::of_all_cases).collect();
+        cases.warnings = cases.check_all(pace)?.into_iter().map(Warning::of_all_cases).collect();
         Ok(cases)
     }
 
@@ -65,14 +55,14 @@ impl Cases {
             build::define(&outline, &outline.statements[..position], &mut self.shared, pace)?;
             self.read_all(input, Data::new(&outline, &source, span, pace), pace)?;
         }
-        let mut census = Census::new(&outline);
+        let mut comparisons = Comparisons::new(&outline);
         for index in 0..self.len() {
             self.with_values(index, pace, |values| {
-                census.add(&values, pace)?;
+                comparisons.check(&values, pace)?;
                 build::problem(&outline, values, pace)
             })?;
         }
-        Ok(census.warnings())
+        Ok(comparisons.warnings())
     }
 
     pub fn len(&self) -> usize {
@@ -119,6 +109,7 @@ impl Cases {
         for number in 1..=count.unwrap_or(u64::MAX) {
             let (start, at_end) = (data.position(), data.next_value()?.is_none());
             match (data.read(&repeat.items, &mut values), count) {
+                (_, None) if at_end && number == 1 => return Err(data.missing("a case")),
                 (_, None) if at_end => return Ok(()),
                 (Err(error), Some(count)) if at_end && error.kind() == ErrorKind::Data => {
                     return Err(data.missing(&format!("case {number} of {count}")));
@@ -179,11 +170,12 @@ impl Cases {
 
 /// The text that `input` reads: the given file, or else the `data` block.
 fn choose_data(outline: &Outline, given: Option<&Source>) -> Result<Option<(Source, Span)>> {
+    let within = |source: &Source, span| Some((source.clone(), Data::within(source, span)));
     match (outline.input(), given, outline.data()) {
         // `Model::data` has refused a file that nothing would read.
         (None, ..) => Ok(None),
-        (Some(_), Some(given), _) => Ok(Some((given.clone(), Span::new(0, given.text().len())))),
-        (Some(_), None, Some(block)) => Ok(Some((outline.source.clone(), block))),
+        (Some(_), Some(given), _) => Ok(within(given, Span::new(0, given.text().len()))),
+        (Some(_), None, Some(block)) => Ok(within(&outline.source, block)),
         (Some(_), None, None) => {
             let message = "this problem has an `input` statement, but no data";
             let error = Error::new(ErrorKind::Data, message).in_file(outline.source.name());

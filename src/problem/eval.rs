@@ -18,6 +18,15 @@ pub(super) enum Value<'a> {
     Label(&'a str),
 }
 
+impl<'a> Value<'a> {
+    pub fn label(self) -> Option<&'a str> {
+        match self {
+            Self::Integer(_) => None,
+            Self::Label(label) => Some(label),
+        }
+    }
+}
+
 impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

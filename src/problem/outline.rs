@@ -9,7 +9,7 @@ use super::moves::{Definition, Part};
 use super::needs::Formula;
 use super::read::Grid;
 use crate::syntax::ast::{Expr, Form, Goal, Input, Name, Objective, Print, Statement, Term};
-use crate::text::{Error, ErrorKind, Source, Span, Warning};
+use crate::text::{Error, ErrorKind, Source, Span};
 
 /// What a name stands for. Most hold an index into the table of its sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,6 @@ pub(super) struct Outline {
     pub grid_uses: Vec<(usize, Span)>,
     /// Each grid that `==` or `!=` compares with a literal, and that literal.
     pub comparisons: Vec<(usize, Expr)>,
-    pub warnings: Vec<Warning>,
     pub picture: Option<Picture>,
 }
 

@@ -8,7 +8,7 @@ use super::Rule;
 use super::ast::{Expr, Function, Operator, Term, Word};
 use super::lacks::no_function;
 use super::tree::{Builder, Node};
-use crate::text::{Result, Span, quote, spelt_integer};
+use crate::text::{Result, Span, quote, spelt_integer, trimmed};
 
 /// From loosest to tightest.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
@@ -61,6 +61,7 @@ impl Builder<'_> {
     }
 
     fn literal(&self, text: &str, span: Span) -> Result<Term> {
+        let text = trimmed(text);
         match spelt_integer(text) {
             Some(Ok(integer)) => Ok(Term::Integer(integer)),
             Some(Err(too_long)) => Err(self.error(span, too_long)),

@@ -10,9 +10,10 @@ mod split;
 mod statement;
 mod tree;
 
+use itertools::Itertools;
 use pest::Parser;
 
-use crate::text::{Result, Source};
+use crate::text::{ErrorKind, Result, Source};
 use grammar::{Grammar, Rule};
 pub(crate) use lacks::lacking;
 pub(crate) use split::first_foreign;
@@ -26,9 +27,19 @@ mod grammar {
 
 pub(crate) fn parse(source: &Source) -> Result<ast::File> {
     let mut builder = tree::Builder::new(source);
-    let mut statements = Vec::new();
+    // Splitting is far cheaper than parsing, so a file that is too long is refused first.
     let mut splitter = split::Splitter::new(source);
-    while let Some(span) = splitter.next_statement()? {
+    let spans: Vec<_> = std::iter::from_fn(|| splitter.next_statement().transpose())
+        .take_while_inclusive(Result::is_ok)
+        .collect();
+    if let Some(Err(error)) = spans.last()
+        && error.kind() == ErrorKind::TooLarge
+    {
+        return Err(error.clone());
+    }
+    let mut statements = Vec::with_capacity(spans.len());
+    for span in spans {
+        let span = span?;
         let mut pairs = Grammar::parse(Rule::statement, source.slice(span))
             .map_err(|error| mistake::explain(source, span, &error))?;
         let root = pairs.next().expect("a statement has a root");

@@ -6,33 +6,33 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::UTF_8;
+use unicode_normalization::UnicodeNormalization;
 
-use super::{Encoding, Error, ErrorKind, Result, Warning, decode, quote};
+use super::{Encoding, Error, ErrorKind, Result, decode, quote};
 
 /// The largest file, in bytes.
 const MAX_BYTES: u64 = 256 << 20;
 
 /// The text of a problem or data file, and the name that errors call it by. Cheap to clone.
 ///
-/// Bytes may be UTF-8, UTF-16 with a byte order mark, or in some other [`Encoding`]. In the text,
-/// lines end in `\n`, and full-width characters, Unicode spaces and curly quotes have become their
-/// ASCII twins. Bytes that mean nothing are an error once a [`Model`](crate::Model) needs them.
+/// Bytes are UTF-8, unless a byte order mark or an [`Encoding`] says otherwise. In the text, lines
+/// end in `\n`, and full-width characters, Unicode spaces and curly quotes have become their ASCII
+/// twins. Accents are composed (NFC), and variation selectors are gone. Bytes that mean nothing are
+/// an error once a [`Model`](crate::Model) needs them.
 #[derive(Clone, Debug)]
 pub struct Source(pub(super) Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Contents {
     pub name: String,
     pub path: Option<PathBuf>,
     pub text: String,
     /// What the caller asked for, which holds for the files that this one uses too.
     pub encoding: Encoding,
-    /// The encoding that the text was read in.
-    pub codec: &'static encoding_rs::Encoding,
-    /// The bytes before any were replaced, with UTF-16 as UTF-8. Empty if they are all ASCII.
+    /// The bytes as they came. Empty if they are ASCII, and were read as such.
     pub saved: Vec<u8>,
-    pub warning: Option<Warning>,
+    /// If set, `use` looks among these files and not on the disk.
+    pub files: Option<Vec<Source>>,
 }
 
 /// Bytes of a [`Source`]'s text.
@@ -54,14 +54,6 @@ impl Span {
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self::new(self.start, last.end)
-    }
-}
-
-impl Contents {
-    pub fn new(name: String, text: String) -> Self {
-        let saved = if text.is_ascii() { Vec::new() } else { text.clone().into_bytes() };
-        let (text, encoding) = (with_ascii_twins(text), Encoding::default());
-        Self { name, path: None, text, encoding, codec: UTF_8, saved, warning: None }
     }
 }
 
@@ -109,7 +101,26 @@ impl Source {
 
     /// Takes text that is already decoded.
     pub fn from_text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Contents::new(name.into(), text.into())))
+        let (name, text, encoding) = (name.into(), text.into(), Encoding::default());
+        let saved = if text.is_ascii() { Vec::new() } else { text.clone().into_bytes() };
+        let text = with_ascii_twins(text);
+        Self(Arc::new(Contents { name, path: None, text, encoding, saved, files: None }))
+    }
+
+    /// Gives the only files that `use` can name, here or in those files. It finds them by
+    /// [`name`](Self::name), and never reads the disk.
+    ///
+    /// ```
+    /// use qsolve::{Model, Source};
+    ///
+    /// let pieces = Source::from_text("mine.q", "piece centaur = king + knight");
+    /// let problem = Source::from_text("a.q", "use \"mine.q\"\nboard 4\nplace 2 centaurs");
+    /// assert!(Model::new(problem.clone().with_files(vec![pieces])).is_ok());
+    /// assert!(Model::new(problem.with_files(Vec::new())).is_err());
+    /// ```
+    #[must_use]
+    pub fn with_files(self, files: Vec<Source>) -> Self {
+        Self(Arc::new(Contents { files: Some(files), ..Arc::unwrap_or_clone(self.0) }))
     }
 
     fn decode(
@@ -118,13 +129,10 @@ impl Source {
         bytes: Vec<u8>,
         encoding: Encoding,
     ) -> Result<Self> {
-        let decoded = decode::decode(&bytes, encoding.codec());
-        let (text, codec) = decoded.map_err(|error| error.in_file(&name))?;
-        let mut contents = Contents { path, encoding, codec, ..Contents::new(name, text) };
-        if codec.is_ascii_compatible() && !bytes.is_ascii() {
-            contents.saved = bytes;
-        }
-        Ok(Self(Arc::new(contents)))
+        let text = decode::decode(&bytes, encoding).map_err(|error| error.in_file(&name))?;
+        let is_plain = bytes.is_ascii() && encoding == Encoding::default();
+        let (text, saved) = (with_ascii_twins(text), if is_plain { Vec::new() } else { bytes });
+        Ok(Self(Arc::new(Contents { name, path, text, encoding, saved, files: None })))
     }
 
     /// The name that errors use.
@@ -140,6 +148,11 @@ impl Source {
     /// The file that it was read from.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
+    }
+
+    /// What [`Self::with_files`] gave.
+    pub(crate) fn files(&self) -> Option<&[Source]> {
+        self.0.files.as_deref()
     }
 
     pub(crate) fn encoding(&self) -> Encoding {
@@ -175,7 +188,8 @@ impl Source {
 
 /// Text as a [`Source`] holds it.
 pub(crate) fn with_ascii_twins(text: impl Into<String>) -> String {
-    decode::normalise(text.into(), decode::ascii_twin)
+    let text = decode::normalise(text.into(), decode::ascii_twin);
+    if text.is_ascii() { text } else { text.nfc().collect() }
 }
 
 fn read_bytes(name: &str, reader: impl Read, expected: u64) -> Result<Vec<u8>> {
@@ -202,6 +216,11 @@ pub(crate) fn unreadable(name: &str, cause: &io::Error) -> Error {
         _ => cause.to_string(),
     };
     Error::new(ErrorKind::Io, format!("cannot read `{name}`: {why}"))
+}
+
+/// A label without the spaces around it, unless it is nothing else.
+pub(crate) fn trimmed(label: &str) -> &str {
+    Some(label.trim()).filter(|rest| !rest.is_empty()).unwrap_or(label)
 }
 
 /// The integer that a text spells, if it spells one; or why that does not fit in 64 bits.

@@ -57,7 +57,10 @@ fn for_random(cases: u32, test: impl Fn(&[u8], Choices, &Runs) -> Outcome) -> Ru
 
 fn parse(text: &str, parser: fn(&str) -> qsolve::Result<Model>) -> Result<Case, TestCaseError> {
     let case = parser(text).and_then(|model| model.case());
-    case.map_err(|error| TestCaseError::fail(error.render(false)))
+    case.map_err(|error| match error.message().contains("needs attacks that are banned") {
+        true => TestCaseError::reject("the rules contradict each other"),
+        false => TestCaseError::fail(error.render(false)),
+    })
 }
 
 fn naming(text: &str, outcome: Outcome) -> Outcome {

@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
             evaluator: Evaluator::new(outline, values, pace),
             pace,
             size,
-            problem: Problem { warnings: outline.warnings.clone(), ..Problem::new(board) },
+            problem: Problem::new(board),
             identities: Vec::new(),
             shaped: Vec::new(),
             moves: MoveTable::default(),

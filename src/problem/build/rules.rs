@@ -14,7 +14,7 @@ use crate::text::{ErrorKind, Result, Span, Warning, quote};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_rules(&mut self) -> Result<()> {
-        // Other rules warn of attacks that no truce allows, so the truces come first.
+        // A rule may not need attacks that no truce allows, so the truces come first.
         for Statement { span, form, .. } in &self.outline.statements {
             if let Form::Ignore(pairs) = form {
                 let truce = self.truce(pairs, *span)?;

@@ -6,7 +6,7 @@ use crate::problem::eval::Subject;
 use crate::problem::model::{CellId, CellMap, Equivalence, Terrain, Topology};
 use crate::problem::shapes::images;
 use crate::syntax::ast::{Expr, Motion, Symmetry};
-use crate::text::{Result, Span, Warning};
+use crate::text::{Result, Span};
 
 /// In the order of [`images`].
 const NAMES: [&str; 8] = [
@@ -135,9 +135,11 @@ impl<'a> Builder<'a> {
     fn shifts(&mut self, span: Span) -> Result<Vec<CellMap>> {
         let ([rows, cols], board) = (self.size, &self.problem.board);
         if board.topology == Topology::Plane {
-            let warning = Warning::new("there are no shifts, because no edges are joined");
-            self.problem.warnings.push(warning.at(&self.outline.source, span));
-            return Ok(Vec::new());
+            let error =
+                self.outline.error(span, "there are no shifts, because no edges are joined");
+            return Err(
+                error.with_hint("add `torus` or `cylinder` to the board, or leave out `shifts`")
+            );
         }
         let shifted = |cell: usize, [down, right]: [usize; 2]| {
             (cell / cols + down) % rows * cols + (cell % cols + right) % cols

@@ -7,7 +7,7 @@ use crate::problem::eval::Subject;
 use crate::problem::model::{Amount, KindId, Placement, Relation, Tally, Targets};
 use crate::problem::names::plural;
 use crate::syntax::ast::{self, Cells, Statement, Target};
-use crate::text::{Result, Span, Warning};
+use crate::text::{Result, Span};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_tally(&mut self, tally: &'a ast::Tally, statement: &Statement) -> Result<()> {
@@ -27,7 +27,7 @@ impl<'a> Builder<'a> {
         if let (Targets::Pieces(targets), Relation::Attacking | Relation::AttackedBy) =
             (&targets, &relation)
         {
-            self.warn_of_banned_attacks(&counted, targets, rule)?;
+            self.check_attacks_allowed(&counted, targets, rule)?;
         }
         let tally = Tally {
             text: self.text(statement)?,
@@ -73,8 +73,8 @@ impl<'a> Builder<'a> {
         Ok(if is_any_cell { Targets::Cells(bounds) } else { Targets::EmptyCells(bounds) })
     }
 
-    fn warn_of_banned_attacks(
-        &mut self,
+    fn check_attacks_allowed(
+        &self,
         counted: &[KindId],
         targets: &[(Placement, Amount)],
         rule: Span,
@@ -83,13 +83,12 @@ impl<'a> Builder<'a> {
         for kind in needy.map(|(target, _)| target.kind).unique() {
             self.pace.advance(counted.len() * self.problem.truces.len())?;
             if !counted.iter().any(|&other| self.problem.ignores(kind, other)) {
-                self.warn(rule, |this| {
-                    let kinds = plural(&this.problem.kind_name(kind));
-                    Warning::new(format!(
-                        "this rule needs attacks that are banned, so it shuts out {kinds}"
-                    ))
-                    .with_note("counting attacks does not allow them; `ignore attacks` does")
-                });
+                let kinds = plural(&self.problem.kind_name(kind));
+                let message =
+                    format!("this rule needs attacks that are banned, so it shuts out {kinds}");
+                return Err(self.outline.error(rule, message).with_hint(
+                    "allow them with `ignore attacks`; to keep pieces off cells, use `require 0`",
+                ));
             }
         }
         Ok(())

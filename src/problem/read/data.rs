@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::grid::Grid;
 use super::numerals::{Setting, check_whole};
-use super::rows::{GridReader, not_integer};
+use super::rows::{GridReader, blame_line, not_integer};
+use super::trimmings::unwrapped;
 use super::words::Words;
 use crate::problem::eval::{Evaluator, Values};
 use crate::problem::limits::{MAX_PLACEMENTS, cell_count};
@@ -45,6 +46,11 @@ impl<'a> Data<'a> {
             last_item: span.start,
             after_open_grid: false,
         }
+    }
+
+    /// The part of a file, or of a `data` block, that holds the values.
+    pub fn within(source: &Source, span: Span) -> Span {
+        source.span_of(unwrapped(source.slice(span)))
     }
 
     /// Where reading would go on.
@@ -108,11 +114,19 @@ impl<'a> Data<'a> {
             return Ok(());
         };
         let message = "this data is left over: `input` has read all that it asks for";
-        let error = self.words.error_at(first, message);
-        Err(error.with_hint(match self.after_open_grid {
+        let mut error = self.words.error_at(first, message);
+        let source = self.words.source;
+        let read = source.slice(Span::new(self.start, self.position())).trim();
+        if self.after_open_grid && !read.contains('\n') {
+            let place = source.file_and_line(source.span_of(read).start);
+            error = error
+                .with_note(format!("if {place} is a title, delete it: it was read as the grid"));
+        }
+        let error = error.with_hint(match self.after_open_grid {
             true => "a line without values ends a grid; delete it, or read several with `repeat`",
-            false => "check the sizes and the number of cases that the data gives",
-        }))
+            false => "check the sizes and the number of cases, and that the data has no header",
+        });
+        Err(blame_line(&self.words, source.slice(first), error))
     }
 
     /// The data has ended before something that `input` asks for.

@@ -4,7 +4,7 @@ use super::rows::GridReader;
 use super::words::Words;
 use crate::problem::eval::Value;
 use crate::stop::{Pace, Stop};
-use crate::text::{ErrorKind, Result, Source, Span, Warning};
+use crate::text::{ErrorKind, Result, Source, Span};
 
 #[derive(Clone, Debug)]
 pub(in crate::problem) struct Grid {
@@ -14,8 +14,6 @@ pub(in crate::problem) struct Grid {
     pub source: Source,
     /// Where it starts in that file.
     pub start: usize,
-    /// Set if its text looks as if it was meant to be read in another way.
-    pub doubt: Option<Warning>,
     pub(super) cells: Vec<Entry>,
 }
 
@@ -41,7 +39,12 @@ impl Grid {
     /// One row of numbers, which start at a byte of a file.
     pub fn from_integers(source: &Source, start: usize, values: Vec<i64>) -> Self {
         let cells: Vec<_> = values.into_iter().map(Entry::Integer).collect();
-        Self { rows: 1, cols: cells.len(), source: source.clone(), start, doubt: None, cells }
+        Self { rows: 1, cols: cells.len(), source: source.clone(), start, cells }
+    }
+
+    /// The cells that are not integers, in reading order.
+    pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
+        (0..self.cells.len()).filter_map(|cell| self.value(cell).label())
     }
 
     pub fn value(&self, cell: usize) -> Value<'_> {

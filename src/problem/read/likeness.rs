@@ -1,24 +1,34 @@
 //! Labels that look alike and are not equal.
 
-use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use crate::text::quote;
+/// Each sign, and the others that people take for it. Some are Greek or Cyrillic letters.
+const LOOK_ALIKES: [(char, &str); 5] =
+    [('0', "oοо〇○◯"), ('1', "li|"), ('x', "×✕✖✗χх"), ('.', "·•・。"), ('-', "‐–—")];
 
-/// A label as it looks, whatever its case and however its accents and emoji are composed.
-pub(super) fn folded(label: &str) -> String {
-    unselected(label).to_lowercase()
+/// The shortest word in which one wrong letter is taken for a slip, and the longest.
+const SLIP_LENGTHS: std::ops::RangeInclusive<usize> = 5..=64;
+
+/// What is left of a label without its case, its accents and the choice among look-alike signs.
+pub(super) fn skeleton(label: &str) -> String {
+    let usual = |sign| LOOK_ALIKES.iter().find(|it| it.1.contains(sign)).map_or(sign, |it| it.0);
+    // Only a Latin letter stays the same letter without its accent.
+    let mut last = ' ';
+    let is_kept = |&sign: &char| {
+        let is_accent = is_combining_mark(sign) && last.is_ascii();
+        if !is_accent {
+            last = sign;
+        }
+        !is_accent
+    };
+    label.to_lowercase().nfd().filter(is_kept).map(usual).collect()
 }
 
-fn unselected(label: &str) -> String {
-    label.nfc().filter(|it| !matches!(it, '\u{fe00}'..='\u{fe0f}')).collect()
-}
-
-/// Spells out how two labels differ, if that cannot be seen.
-pub(super) fn unseen_difference(found: &str, wanted: &str) -> Option<String> {
-    let points = |label: &str| label.chars().map(|it| format!("U+{:04X}", u32::from(it))).join(" ");
-    (found != wanted && unselected(found) == unselected(wanted)).then(|| {
-        let (label, found, wanted) = (quote(found), points(found), points(wanted));
-        format!("{label} is {found} in the grid, but {wanted} in the problem")
-    })
+/// Whether two words differ by one letter, as `forest` and `forrest` do.
+pub(super) fn is_slip(one: &str, other: &str) -> bool {
+    let is_long_word = |word: &str| {
+        SLIP_LENGTHS.contains(&word.len()) && word.bytes().all(|it| it.is_ascii_alphabetic())
+    };
+    is_long_word(one) && is_long_word(other) && strsim::osa_distance(one, other) == 1
 }

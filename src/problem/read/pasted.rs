@@ -3,6 +3,8 @@
 //! Brackets can be labels too, as in a map of boxes `[]`. So a text is a list only if all of it
 //! is well formed, and it is nested or has numbers, quotes or separators inside.
 
+use super::trimmings::is_comment;
+
 /// The most bytes of a declaration such as `const level = `.
 const LONGEST_DECLARATION: usize = 80;
 
@@ -18,7 +20,7 @@ pub(super) struct Pasted<'a> {
 /// The list that a text starts with. Lists that follow one another are rows, up to a blank line
 /// or until they hold `enough` values.
 pub(super) fn pasted(text: &str, enough: usize) -> Option<Pasted<'_>> {
-    let mut reader = Reader { rest: after_declaration(text)?, rows: Vec::new() };
+    let mut reader = Reader { rest: after_declaration(after_comments(text))?, rows: Vec::new() };
     let is_nested = reader.list(true)?;
     let (mut lists, mut values) = (1, reader.rows.iter().map(Vec::len).sum::<usize>());
     while !is_nested && values < enough && reader.reach_next_row() {
@@ -52,6 +54,16 @@ fn closer(opener: char) -> Option<char> {
 
 fn starts_list(text: &str) -> bool {
     text.starts_with(|first| closer(first).is_some())
+}
+
+fn after_comments(mut text: &str) -> &str {
+    while text.starts_with(['#', '/'])
+        && let Some((line, rest)) = text.split_once('\n')
+        && is_comment(line)
+    {
+        text = rest.trim_start();
+    }
+    text
 }
 
 /// The text from the list's bracket on, past any `level = `, `{"level": ` or `np.array(`.

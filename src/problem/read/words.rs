@@ -1,6 +1,6 @@
 //! The values on the lines of a grid or a data file.
 
-use itertools::Either;
+use itertools::{Either, Itertools};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::pasted::{Pasted, is_quoted, pasted};
@@ -16,11 +16,20 @@ pub(super) struct Words<'a> {
     after_word: bool,
     /// Characters that are values here, even if they are separators or quotes elsewhere.
     literal: &'a str,
+    /// The comma, semicolon or tab that ends a cell of this table, so that a space need not.
+    pub delimiter: Option<char>,
 }
 
 impl<'a> Words<'a> {
     pub fn new(source: &'a Source, span: Span, kind: ErrorKind) -> Self {
-        Self { source, kind, rest: source.slice(span), after_word: false, literal: "" }
+        Self {
+            source,
+            kind,
+            rest: source.slice(span),
+            after_word: false,
+            literal: "",
+            delimiter: None,
+        }
     }
 
     /// What is not yet read.
@@ -51,14 +60,51 @@ impl<'a> Words<'a> {
         if self.after_word && gap.len() > 1 && is_missing() {
             return Err(self.error(gap, "a value is missing between these separators"));
         }
-        let (word, length) = self.quoted(ahead).unwrap_or_else(|| {
-            let end = ahead.find(|next| next == '\n' || self.is_separator(next));
-            let length = end.unwrap_or(ahead.len());
-            (&ahead[..length], length)
-        });
+        let (word, length) = match self.quoted(ahead) {
+            Some(quoted) => quoted,
+            None => self.bare(ahead).map(|word| (word, word.len()))?,
+        };
         self.rest = &ahead[length..];
         self.after_word = true;
         Ok(Some(word))
+    }
+
+    /// The value without quotes that `ahead` starts with. In a table, `dark red` is one value.
+    fn bare(&self, ahead: &'a str) -> Result<&'a str> {
+        let up_to = |end: Option<usize>| &ahead[..end.unwrap_or(ahead.len())];
+        let word = up_to(ahead.find(|next| next == '\n' || self.is_separator(next)));
+        let Some(delimiter) = self.delimiter.filter(|_| !self.is_within_cell()) else {
+            return Ok(word);
+        };
+        let cell =
+            up_to(ahead.find([delimiter, '\n'])).trim_end_matches(|it| self.is_separator(it));
+        if cell == word || !cell.contains(char::is_alphabetic) {
+            Ok(word)
+        } else if has_word(cell) {
+            Ok(cell)
+        } else {
+            Err(self.error(cell, "this may be one cell, or several").with_hint(
+                "if it is one, put it in quotes; if not, separate all cells in the same way",
+            ))
+        }
+    }
+
+    /// Whether no delimiter parts the next word from the last, as in `1 2` before a tab.
+    fn is_within_cell(&self) -> bool {
+        self.after_word && self.delimiter.is_some_and(|it| !self.gap().contains(it))
+    }
+
+    /// The separators ahead.
+    pub fn gap(&self) -> &'a str {
+        &self.rest[..self.gap_length()]
+    }
+
+    /// The whole line that a slice of the text starts on.
+    pub fn line_of(&self, part: &str) -> &'a str {
+        let (before, after) = self.source.text().split_at(self.source.span_of(part).start);
+        let start = before.rfind(['\n', '{']).map_or(0, |end| end + 1);
+        let end = before.len() + after.find(['\n', '}']).unwrap_or(after.len());
+        &self.source.text()[start..end]
     }
 
     pub fn peek_on_line(&self) -> Result<Option<&'a str>> {
@@ -120,7 +166,7 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// The separators ahead. A spreadsheet may write an empty cell as `""`.
+    /// A spreadsheet may write an empty cell as `""`.
     fn gap_length(&self) -> usize {
         let mut ahead = self.rest;
         loop {
@@ -140,8 +186,11 @@ impl<'a> Words<'a> {
         let quote = ahead.chars().next().filter(is_quote)?;
         let inside = &ahead[1..][..ahead[1..].find([quote, '\n'])?];
         let after = ahead[1 + inside.len()..].strip_prefix(quote)?;
-        let is_cell = !inside.is_empty() && inside.trim().len() == inside.len();
-        (is_cell && self.ends_word(after)).then_some((inside, inside.len() + 2))
+        // In the row `" . "` of a map, the quotes are cells themselves.
+        let value = inside.trim();
+        let is_cell =
+            !value.is_empty() && (value == inside || value.contains(char::is_alphanumeric));
+        (is_cell && self.ends_word(after)).then_some((value, inside.len() + 2))
     }
 
     fn ends_word(&self, after: &str) -> bool {
@@ -158,7 +207,12 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Each character of a word, as a reader sees them: with its accents and variation selectors.
+/// Whether a text has two letters in a row, which a map of single characters with spaces has not.
+pub(super) fn has_word(text: &str) -> bool {
+    text.chars().tuple_windows().any(|(one, next)| one.is_alphabetic() && next.is_alphabetic())
+}
+
+/// Each character of a word, as a reader sees them: with its accents, or a whole flag.
 pub(super) fn characters(word: &str) -> impl Iterator<Item = &str> {
     match word.is_ascii() {
         true => Either::Left(word.split_inclusive(|_| true)),

@@ -183,7 +183,8 @@ impl<'a> Resolver<'a> {
                 Err(self.undefined(name, hint, fits, &["pieces"]))
             }
             Some(_) => {
-                Err(self.error(name.span, format!("{} is not {wanted}", self.quoted(name.span))))
+                let message = format!("{} is not {wanted}", self.quoted(name.span));
+                Err(self.scope.note_definition(self.error(name.span, message), name))
             }
         }
     }

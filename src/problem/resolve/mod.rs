@@ -42,11 +42,7 @@ pub(super) fn problem(source: Source) -> Result<Outline> {
 
 /// A file that need not have a board or place anything, such as a library of pieces.
 pub(super) fn fragment(source: Source) -> Result<Outline> {
-    let source = source.legible_where(first_foreign)?;
-    resolve(source.clone()).map_err(|error| source.with_guess(error))
-}
-
-fn resolve(source: Source) -> Result<Outline> {
+    let source = source.as_problem(first_foreign)?;
     let file = parse(&source)?;
     let mut resolver = Resolver::new(source, &file.statements, file.name_count)?;
     for statement in &file.statements {
@@ -90,7 +86,6 @@ impl<'a> Resolver<'a> {
                 grids: Vec::new(),
                 grid_uses: Vec::new(),
                 comparisons: Vec::new(),
-                warnings: Vec::new(),
                 picture: None,
             },
             statements,
@@ -105,7 +100,7 @@ impl<'a> Resolver<'a> {
         for (word, meaning) in
             [("size", Meaning::Size), ("shape", Meaning::Shape), ("here", Meaning::Here)]
         {
-            resolver.scope.define_yielding(word, meaning);
+            resolver.scope.define_built_in(word, meaning);
         }
         // A piece may be built on the one that it replaces. Any other name is the file's throughout.
         let values = statements.iter().filter(|it| !matches!(it.form, Form::Piece(_)));
@@ -165,7 +160,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The names of a `for` must be new, though they may hide those that yield.
+    /// The names of a `for` must be new, though they may hide built-in ones.
     fn repetition(&mut self, repeat: &'a Loop) -> Result<()> {
         for range in &repeat.ranges {
             self.scope.check_new(&self.outline.source, &range.name)?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Resolver;
+use super::{Resolver, pictures};
 use crate::problem::betza;
 use crate::problem::eval::{Evaluator, Values};
 use crate::problem::limits::MAX_USE_DEPTH;
@@ -17,14 +17,11 @@ use crate::syntax::{first_foreign, parse};
 use crate::text::{ErrorKind, Result, Source, Span, quote};
 
 const BUILT_INS: &str = include_str!("../../../grammar/pieces.q");
-const YIELDING: &str = include_str!("../../../grammar/more-pieces.q");
 
 /// Where some moves are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
     BuiltIn,
-    /// In a built-in piece whose name a file may take for anything.
-    Yielding,
     Used,
     Main,
     /// In a `require` of the main file.
@@ -33,8 +30,7 @@ enum Origin {
 
 impl<'a> Resolver<'a> {
     pub(super) fn load_built_ins(&mut self) -> Result<()> {
-        self.load_pieces(&Source::from_text("pieces.q", BUILT_INS), Origin::BuiltIn, 0)?;
-        self.load_pieces(&Source::from_text("more-pieces.q", YIELDING), Origin::Yielding, 0)
+        self.load_pieces(&Source::from_text("pieces.q", BUILT_INS), Origin::BuiltIn, 0)
     }
 
     pub(super) fn own_piece(&mut self, piece: &'a Piece, statement: &Statement) -> Result<()> {
@@ -48,6 +44,23 @@ impl<'a> Resolver<'a> {
             let message = format!("`use` goes deeper than the limit of {MAX_USE_DEPTH} files");
             return Err(from.error(ErrorKind::TooLarge, name.span, message));
         }
+        match self.open(from, name)? {
+            Some(file) => self.load_pieces(&file.as_problem(first_foreign)?, Origin::Used, depth),
+            None => Ok(()),
+        }
+    }
+
+    /// The file that a `use` names, unless it has been loaded already.
+    fn open(&mut self, from: &Source, name: &Text) -> Result<Option<Source>> {
+        let main = &self.outline.source;
+        if let Some(files) = main.files() {
+            if name.text == main.name() || !self.loaded.insert(name.text.clone().into()) {
+                return Ok(None);
+            }
+            let message = || format!("cannot read {}: there is no such file", quote(&name.text));
+            let file = files.iter().find(|file| file.name() == name.text).cloned();
+            return file.map(Some).ok_or_else(|| from.error(ErrorKind::Io, name.span, message()));
+        }
         let folder = from.path().and_then(Path::parent);
         let path = folder.unwrap_or(Path::new("")).join(&name.text);
         if let Ok(file) = path.canonicalize() {
@@ -57,13 +70,10 @@ impl<'a> Resolver<'a> {
                 return Err(from.error(ErrorKind::Io, name.span, message));
             }
             if !self.loaded.insert(file) {
-                return Ok(());
+                return Ok(None);
             }
         }
-        let source =
-            Source::read_as(path, from.encoding()).map_err(|error| error.at(from, name.span))?;
-        let source = source.legible_where(first_foreign)?;
-        self.load_pieces(&source, Origin::Used, depth)
+        Source::read_as(path, from.encoding()).map(Some).map_err(|error| error.at(from, name.span))
     }
 
     fn load_pieces(&mut self, source: &Source, origin: Origin, depth: usize) -> Result<()> {
@@ -100,12 +110,11 @@ impl<'a> Resolver<'a> {
             parts: self.parts(source, &piece.moves, origin)?,
             repeat: statement.repeat.clone(),
             known: None,
-            built_in: matches!(origin, Origin::BuiltIn | Origin::Yielding),
+            built_in: origin == Origin::BuiltIn,
         };
         let meaning = Meaning::Piece(self.outline.pieces.len());
         match origin {
-            Origin::BuiltIn => self.scope.define_built_in(&piece.name, meaning),
-            Origin::Yielding => self.scope.define_yielding(&piece.name.text, meaning),
+            Origin::BuiltIn => self.scope.define_built_in(&piece.name.text, meaning),
             _ => self.scope.define(source, &piece.name, meaning)?,
         }
         let (no_values, pace) = (Values::default(), Pace::new(&Stop::new()));
@@ -144,7 +153,7 @@ impl<'a> Resolver<'a> {
                     FigureForm::Polyominoes(size) => Part::Polyominoes(size.clone()),
                     FigureForm::Picture(block) => {
                         let drawn = Figure::Drawn(
-                            self.drawing(source, *block, figure.span)?.into(),
+                            pictures::shape(source, *block, figure.span)?.into(),
                             figure.freedom,
                         );
                         known(Powers { figures: vec![drawn], ..Powers::default() })

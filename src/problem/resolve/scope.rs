@@ -11,9 +11,10 @@ type Table = FxHashMap<String, Entry>;
 
 #[derive(Default)]
 pub(super) struct Scope {
+    /// The names that the files define.
     names: Table,
-    /// Built-in names that give way to any name of a file's, and to its plural.
-    yielding: Table,
+    /// These give way to any name of a file's, and to its plural.
+    built_in: Table,
 }
 
 struct Entry {
@@ -25,24 +26,21 @@ struct Entry {
 }
 
 impl Scope {
-    pub fn define_built_in(&mut self, name: &Name, meaning: Meaning) {
-        self.insert(name, meaning, None);
+    pub fn define_built_in(&mut self, name: &str, meaning: Meaning) {
+        self.built_in.insert(name.to_owned(), Entry { meaning, defined: None, mentioned: None });
     }
 
-    pub fn define_yielding(&mut self, name: &str, meaning: Meaning) {
-        self.yielding.insert(name.to_owned(), Entry { meaning, defined: None, mentioned: None });
-    }
-
-    /// Gives up a yielding name even before the file defines it.
+    /// Gives up a built-in name even before the file defines it.
     pub fn withdraw(&mut self, name: &str) {
-        self.yielding.remove(name);
+        self.built_in.remove(name);
     }
 
     pub fn define(&mut self, source: &Source, name: &Name, meaning: Meaning) -> Result<()> {
-        let given_way = self.yielding.get(&name.text).filter(|it| it.mentioned.is_some());
+        let given_way = self.built_in.get(&name.text).filter(|it| it.mentioned.is_some());
         let earlier = self.names.get(&name.text).or(given_way);
         self.check_free(source, name, earlier, matches!(meaning, Meaning::Piece(_)))?;
-        self.insert(name, meaning, Some((source.clone(), name.span)));
+        let defined = Some((source.clone(), name.span));
+        self.names.insert(name.text.clone(), Entry { meaning, defined, mentioned: None });
         Ok(())
     }
 
@@ -65,9 +63,6 @@ impl Scope {
                 return Err(error(format!("{written} is already defined"))
                     .with_note(format!("its first definition is at {}", place(first))));
             }
-            Some(_) if !is_piece => {
-                return Err(error(format!("{written} is already the name of a built-in piece")));
-            }
             Some(Entry { mentioned: Some(mention), .. }) => {
                 return Err(error(format!("it is too late to replace the built-in {written}"))
                     .with_note(format!("it is already used at {}", place(mention)))
@@ -89,14 +84,17 @@ impl Scope {
         Ok(())
     }
 
-    fn insert(&mut self, name: &Name, meaning: Meaning, defined: Option<(Source, Span)>) {
-        let entry = Entry { meaning, defined, mentioned: None };
-        self.names.insert(name.text.clone(), entry);
+    /// Says where a file defines a name, which may have hidden the built-in piece that was meant.
+    pub fn note_definition(&self, error: Error, name: &Name) -> Error {
+        match self.names.get(&name.text).and_then(|entry| entry.defined.as_ref()) {
+            Some(defined) => error.with_note(format!("it is defined at {}", place(defined))),
+            None => error,
+        }
     }
 
     /// What a name, or the plural of a piece's name, stands for.
     pub fn look_up(&self, source: &Source, name: &Name) -> Result<Option<Meaning>> {
-        for table in [&self.names, &self.yielding] {
+        for table in [&self.names, &self.built_in] {
             if let Some(key) = key(table, source, name)? {
                 return Ok(Some(table[key].meaning));
             }
@@ -106,7 +104,7 @@ impl Scope {
 
     /// The same, after which a built-in piece of that name can no longer be replaced.
     pub fn mention(&mut self, source: &Source, name: &Name) -> Result<Option<Meaning>> {
-        for table in [&mut self.names, &mut self.yielding] {
+        for table in [&mut self.names, &mut self.built_in] {
             if let Some(entry) = key(table, source, name)?.and_then(|key| table.get_mut(key)) {
                 entry.mentioned.get_or_insert_with(|| (source.clone(), name.span));
                 return Ok(Some(entry.meaning));
@@ -128,7 +126,7 @@ impl Scope {
             _ => name.clone(),
         };
         let fitting =
-            self.names.iter().chain(&self.yielding).filter(|(_, entry)| fits(entry.meaning));
+            self.names.iter().chain(&self.built_in).filter(|(_, entry)| fits(entry.meaning));
         let names: Vec<_> = fitting.map(spell).collect();
         error.suggest(word, names.iter().map(String::as_str).chain(others.iter().copied()))
     }

@@ -35,7 +35,11 @@ impl Case {
 
     /// A file of solutions, decoded as this problem's own text is.
     pub(crate) fn solution_text(&self, solutions: &Source) -> Result<Source> {
-        if self.problem().is_some() { solutions.legible() } else { solutions.verbatim() }
+        if self.problem().is_none() {
+            return Ok(solutions.verbatim());
+        }
+        solutions.check_legible(solutions.text())?;
+        Ok(solutions.clone())
     }
 
     /// Tells `valid` of each solution in `text`, a part of `source`, up to the first that is none.

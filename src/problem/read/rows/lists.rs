@@ -8,7 +8,7 @@ use crate::problem::read::grid::Grid;
 use crate::problem::read::pasted::{Pasted, is_quoted};
 use crate::problem::read::words::characters;
 use crate::syntax::ast::Content;
-use crate::text::{Result, Span, quote};
+use crate::text::{Result, Span, quote, trimmed};
 
 impl<'a> GridReader<'a> {
     pub(super) fn sized_list(
@@ -29,7 +29,7 @@ impl<'a> GridReader<'a> {
             let message = format!("this list has {found}, but {name} has {rows}");
             return Err(self.words.error_at(lines[0].span, message));
         }
-        Ok(self.finish(rows, cols))
+        self.finish(rows, cols)
     }
 
     /// Reads the rows of a list, in which a string may stand for a whole row.
@@ -57,7 +57,7 @@ impl<'a> GridReader<'a> {
                 match (is_spaced, packed) {
                     (true, _) => word.split(' ').try_for_each(|word| self.push(word))?,
                     (_, true) => characters(word).try_for_each(|character| self.push(character))?,
-                    _ => self.push(word)?,
+                    _ => self.push(trimmed(word))?,
                 }
             }
             let spans = row.iter().map(|value| source.span_of(value));

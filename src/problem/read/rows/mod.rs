@@ -1,15 +1,15 @@
 //! Reads the rows of a grid, and checks that they fit together.
 
-mod doubts;
+mod ambiguities;
 mod lists;
 
 use itertools::Itertools;
 
 use super::columns::check_columns;
 use super::grid::{Entry, Grid};
-use super::likeness::unseen_difference;
 use super::numerals::{SCALE_UP, Setting, check_whole};
-use super::words::{Words, characters};
+use super::trimmings::{DELETE_TITLE, has_bar, is_rule, stray_line};
+use super::words::{Words, characters, has_word};
 use crate::problem::limits::MAX_PLACEMENTS;
 use crate::problem::names::counted;
 use crate::stop::Pace;
@@ -34,10 +34,6 @@ pub(super) struct GridReader<'a> {
     cells: Vec<Entry>,
     /// The characters of [`Content::Characters`].
     allowed: Vec<&'a str>,
-    /// Whether a tab, comma or semicolon has stood between two values.
-    is_delimited: bool,
-    /// The first two words that might be one label with a space inside.
-    phrase: Option<Span>,
 }
 
 impl<'a> GridReader<'a> {
@@ -50,8 +46,6 @@ impl<'a> GridReader<'a> {
             start: words.rest().start,
             cells: Vec::new(),
             allowed: Vec::new(),
-            is_delimited: false,
-            phrase: None,
         }
     }
 
@@ -66,7 +60,9 @@ impl<'a> GridReader<'a> {
 
     /// One row a line, up to the end or perhaps to a blank line.
     pub fn unsized_grid(&mut self, ends_at_blank: bool) -> Result<Grid> {
-        let lines = match self.words.next_list(usize::MAX)? {
+        let list = self.words.next_list(usize::MAX)?;
+        let is_list = list.is_some();
+        let lines = match list {
             Some(list) => self.list_lines(list, None)?,
             None => self.plain_lines(ends_at_blank)?,
         };
@@ -75,36 +71,47 @@ impl<'a> GridReader<'a> {
             let others = if lines.len() == 2 { "the other has" } else { "others have" };
             return Err(self.odd_line(*odd, &format!("{others} {cols}")));
         }
-        let grid = self.finish(lines.len(), cols);
-        Ok(Grid { doubt: grid.doubt.or_else(|| self.packed_digits(&lines, cols)), ..grid })
+        let grid = self.finish(lines.len(), cols)?;
+        if !is_list {
+            self.check_extent(&grid, &lines)?;
+        }
+        Ok(grid)
     }
 
     fn plain_lines(&mut self, ends_at_blank: bool) -> Result<Vec<Line>> {
-        let packed =
-            matches!(self.content, Content::Labels) && !self.is_separated(ends_at_blank)?;
+        let packed = matches!(self.content, Content::Labels)
+            && !self.find_separators(usize::MAX, ends_at_blank)?;
         let mut lines = Vec::new();
         let mut more = self.words.seek()?.is_some();
         while more {
             lines.push(self.line(usize::MAX, packed)?);
             more = next_row(&mut self.words, ends_at_blank)?;
         }
+        self.check_rules(&lines)?;
         self.check_columns(&lines)?;
         Ok(lines)
     }
 
-    /// Whether any row has two words.
-    fn is_separated(&self, ends_at_blank: bool) -> Result<bool> {
-        let mut words = self.words;
-        let mut more = words.seek()?.is_some();
-        while more {
-            self.pace.advance(1)?;
+    /// Looks through the rows of labels ahead for their delimiter, and tells whether any row has
+    /// two words. A cell of a TSV file may hold a comma, but not the other way round.
+    fn find_separators(&mut self, rows: usize, ends_at_blank: bool) -> Result<bool> {
+        const WEAKEST_FIRST: [char; 3] = [',', ';', '\t'];
+        let (mut words, mut is_separated, mut strongest) = (self.words, false, None);
+        words.seek()?;
+        for _ in 0..rows {
             words.next_on_line()?;
-            if words.next_on_line()?.is_some() {
-                return Ok(true);
+            while let (gap, Some(_)) = (words.gap(), words.next_on_line()?) {
+                self.pace.advance(1)?;
+                is_separated = true;
+                strongest = strongest.max(WEAKEST_FIRST.iter().position(|&it| gap.contains(it)));
             }
-            more = next_row(&mut words, ends_at_blank)?;
+            self.pace.advance(1)?;
+            if !next_row(&mut words, ends_at_blank)? {
+                break;
+            }
         }
-        Ok(false)
+        self.words.delimiter = strongest.map(|rank| WEAKEST_FIRST[rank]);
+        Ok(is_separated)
     }
 
     /// So many values. Nothing if the data ends too soon.
@@ -114,6 +121,9 @@ impl<'a> GridReader<'a> {
             && let Some(list) = self.words.next_list(total)?
         {
             return self.sized_list(list, rows, cols).map(Some);
+        }
+        if matches!(self.content, Content::Labels) {
+            self.find_separators(rows, false)?;
         }
         let mut lines = Vec::new();
         while self.cells.len() < total {
@@ -126,7 +136,7 @@ impl<'a> GridReader<'a> {
             });
         }
         self.check_columns(&lines)?;
-        Ok(Some(self.finish(rows, cols)))
+        self.finish(rows, cols).map(Some)
     }
 
     /// One of some lines that each hold equally many of the values.
@@ -169,7 +179,7 @@ impl<'a> GridReader<'a> {
     /// Reads whole words until the line ends or has given `enough` values.
     fn line(&mut self, enough: usize, packed: bool) -> Result<Line> {
         let before = self.cells.len();
-        let (mut span, mut last) = (None, None);
+        let mut span = None;
         while self.cells.len() - before < enough
             && let Some(word) = self.words.next_on_line()?
         {
@@ -180,9 +190,6 @@ impl<'a> GridReader<'a> {
             } else {
                 check_whole(&self.words, word, Setting::Row)?;
                 self.check_bracket(word)?;
-                if let Some(last) = last.replace(here) {
-                    self.note_gap(last, here);
-                }
                 self.push(word)?;
             }
         }
@@ -220,11 +227,7 @@ impl<'a> GridReader<'a> {
             (Content::Characters(set), _) if !self.allowed.contains(&word) => {
                 let (name, set, found) = (quote(self.name), &set.text, quote(word));
                 let message = format!("expected one of \"{set}\" for {name}, but found {found}");
-                let error = self.words.error_at(span, message);
-                return Err(match self.allowed.iter().find_map(|it| unseen_difference(word, it)) {
-                    Some(difference) => error.with_note(difference),
-                    None => error,
-                });
+                return Err(blame_line(&self.words, word, self.words.error_at(span, message)));
             }
             (_, Some(integer)) => Entry::Integer(integer.map_err(|why| {
                 let hint = "if each digit is a cell, read the grid `of \"01\"` or `of labels`";
@@ -244,18 +247,16 @@ impl<'a> GridReader<'a> {
     fn odd_line(&self, line: Line, others: &str) -> Error {
         let values = counted(line.count as u64, "value");
         let message = format!("this row has {values}, but {others}");
-        self.words.error_at(line.span, message)
+        let text = self.words.source.slice(line.span);
+        blame_line(&self.words, text, self.words.error_at(line.span, message))
     }
 
-    fn finish(&mut self, rows: usize, cols: usize) -> Grid {
-        Grid {
-            rows,
-            cols,
-            source: self.words.source.clone(),
-            start: self.start,
-            doubt: self.split_phrase(),
-            cells: std::mem::take(&mut self.cells),
-        }
+    fn finish(&mut self, rows: usize, cols: usize) -> Result<Grid> {
+        self.words.delimiter = None;
+        let (source, cells) = (self.words.source.clone(), std::mem::take(&mut self.cells));
+        let grid = Grid { rows, cols, source, start: self.start, cells };
+        self.check_case(&grid)?;
+        Ok(grid)
     }
 }
 
@@ -281,8 +282,24 @@ pub(super) fn not_integer(words: &Words, word: &str, name: &str) -> Error {
     let is_digit = |character: char| character.is_ascii_digit();
     if word.contains(is_digit) && word.chars().all(|it| is_digit(it) || "+-.,'_ eE".contains(it)) {
         error.with_hint(SCALE_UP)
-    } else if word == "#" {
-        error.with_hint("data cannot hold comments")
+    } else {
+        blame_line(words, word, error)
+    }
+}
+
+/// Adds what the line of `part` seems to be, if that is something other than data.
+pub(super) fn blame_line(words: &Words, part: &str, error: Error) -> Error {
+    let (text, line) = (words.source.text(), words.line_of(part));
+    let is_first = text[..words.source.span_of(line).start].trim().is_empty();
+    let is_indented = line.starts_with([',', ';', '\t', ' ']) || line.starts_with("\"\"");
+    if let Some(hint) = stray_line(line) {
+        error.with_hint(hint)
+    } else if has_bar(line) || (is_rule(line) && line.contains('+')) {
+        error.with_hint("if the ruled lines are only borders, delete them")
+    } else if is_first && is_indented {
+        error.with_hint("if this is a data frame, save it without its header and its index")
+    } else if is_first && has_word(line) {
+        error.with_hint(DELETE_TITLE)
     } else {
         error
     }
