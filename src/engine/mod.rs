@@ -11,6 +11,7 @@ mod method;
 mod methods;
 mod model;
 mod plan;
+mod random;
 mod request;
 mod run;
 mod split;
@@ -23,7 +24,7 @@ use std::time::Duration;
 
 pub(crate) use self::counts::Counts;
 use self::method::sink::Want;
-use self::method::{Context, Task};
+use self::method::{Context, Feature, Task};
 use self::methods::classes::Classes;
 use self::methods::search::bits::Bits;
 use self::methods::search::brute::{self, Brute};
@@ -125,7 +126,12 @@ fn answer(
 /// Where every map keeps the solutions, Burnside's lemma applies: the classes number as many as
 /// the mean, over the maps, of the solutions that a map leaves as they are.
 fn fresh_start(matrix: &Matrix, goal: Goal) -> Result<Snapshot, Refusal> {
-    let burnside = goal == Goal::Distinct && matrix.equivalence.keeps_solutions;
+    // Merging the options of each cycle of a map keeps only these kinds of constraint.
+    const FOLDS: &[Feature] =
+        &[Feature::Tints, Feature::Bounds, Feature::Weights, Feature::Balances];
+    let burnside = goal == Goal::Distinct
+        && matrix.equivalence.keeps_solutions
+        && Feature::are_declared(matrix, FOLDS);
     let divisor = if burnside { matrix.equivalence.maps.len() as u32 + 1 } else { 1 };
     let whole = Variant::all(matrix, burnside)?.into_iter().map(Region::whole).collect();
     Ok(Snapshot { divisor, cut: 0, best: None, bound: None, whole, plan: Saved::Fresh })
@@ -160,6 +166,9 @@ fn refuse_unsupported(task: &Task, lists: bool, variants: usize) -> Result<(), R
     let candidates = || Brute::new(&task.subproblem).candidates() * variants as f64;
     let reason = match settings.strategy {
         _ if is_stored && lists => "only a count or an optimum can be sharded or saved".to_owned(),
+        strategy if !rules::is_handled(matrix, strategy) => {
+            "this strategy cannot handle all the rules of this problem".to_owned()
+        }
         Strategy::Bits if !Bits::supports(matrix) => {
             format!(
                 "`bits` cannot hold {} options with {} items; `links` can",

@@ -1,6 +1,7 @@
 //! What is asked of the engine, and what it answers.
 
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -91,12 +92,24 @@ pub(crate) struct Settings {
     pub quantum: u64,
     /// The method that gets most of the turns, whatever the estimates say. For tests.
     pub favoured: Option<&'static str>,
+    /// Methods and plan nodes that are switched off, by name with commas between. It is for
+    /// benchmarks, which set the variable `QSOLVE_WITHOUT`.
+    pub without: &'static str,
     pub stop: Stop,
     /// Only for `Count`, `Distinct` and `Optimum`, as are the two below.
     pub shard: Option<Shard>,
     pub resume: Option<Snapshot>,
     /// How often to call [`Observer::save`].
     pub save_every: Option<Duration>,
+}
+
+static WITHOUT: LazyLock<String> =
+    LazyLock::new(|| std::env::var("QSOLVE_WITHOUT").unwrap_or_default());
+
+impl Settings {
+    pub(super) fn uses(&self, name: &str) -> bool {
+        self.without.split(',').all(|unused| unused != name)
+    }
 }
 
 impl Default for Settings {
@@ -112,6 +125,7 @@ impl Default for Settings {
             most_work: None,
             quantum: MILLISECOND,
             favoured: None,
+            without: &WITHOUT,
             stop: Stop::new(),
             shard: None,
             resume: None,

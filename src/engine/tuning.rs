@@ -7,8 +7,6 @@ pub(super) const BRIEF_SEARCH: f64 = 0.5;
 pub(super) const BRIEF_OPTIMUM: f64 = 2.0;
 /// What a estimate of a search may spend on probes.
 pub(super) const PROBING: f64 = 2.0;
-/// How far such a estimate is commonly out.
-pub(super) const SEARCH_DOUBT: f64 = 8.0;
 /// The most that is spent on looking for symmetries of a matrix that came without any.
 pub(super) const SYMMETRY_SEARCH: f64 = 50.0;
 /// A root of a symmetric cut must save this many nanoseconds to pay for itself.
@@ -21,30 +19,6 @@ pub(super) const SHORTEST_TURN: f64 = 0.5;
 pub(super) const LONGEST_TURN: f64 = 200.0;
 /// A search hands back the rest of its root after this, which is also when it restarts.
 pub(super) const LONGEST_SLICE: f64 = 20.0;
-
-/// Before this, most of an attempt's work is set-up, which tells nothing of its estimate.
-pub(super) const FIRST_TREND: f64 = 4.0;
-/// The share of a rival whose estimate, with all doubt, just ties with the favourite's.
-pub(super) const OUTSIDER: f64 = 1.0 / 32.0;
-/// Some estimates are wild: out by this power of their doubt.
-pub(super) const WILD: i32 = 4;
-/// A rival that could win in that case gets this part of the favourite's whole estimate, up to a
-/// limit, and gets it early, when a surprise saves most.
-pub(super) const STAKE: f64 = 1.0 / 64.0;
-pub(super) const LARGEST_STAKE: f64 = 2000.0;
-/// Each byte that it holds meanwhile uses up this much work of its stake.
-pub(super) const WORK_PER_BYTE: f64 = 12.0;
-pub(super) const STAKED_SHARE: f64 = 0.75;
-/// Unless the favourite's estimate is confirmed, a rival is an outsider at least until it has had
-/// this much,
-pub(super) const LONG_SHOT: f64 = 100.0;
-/// and keeps this share for ever.
-pub(super) const LEAST_SHARE: f64 = 1.0 / 256.0;
-/// A estimate with less doubt than this is confirmed.
-pub(super) const CONFIRMED: f64 = 2.5;
-/// A method that may succeed at any moment is expected to need this many times the work so far.
-pub(super) const LUCKY_WAIT: f64 = 32.0;
-pub(super) const LUCKY_DOUBT: f64 = 100.0;
 
 /// Each part of a product gets this much before any gets more, in case one has no solution.
 pub(super) const FIRST_LOOK: f64 = 100.0;

@@ -1,14 +1,18 @@
-//! What a strategy is given, and what it must offer in return.
+//! What a method is given, and what it must offer in return.
 //!
-//! A strategy is a [`Method`] and a line in `plan::rules`. The plan gives it turns of counted
-//! work beside its rivals, so it never needs to know whether it is the best one.
+//! A new one is a [`Method`] and a row in `plan::table`. The plan gives it turns of counted
+//! work beside the others, so it never needs to know whether it is the best one.
 
+mod estimate;
+mod features;
 pub(crate) mod once;
 mod resources;
 pub(crate) mod sink;
 
 use std::sync::Arc;
 
+pub(crate) use self::estimate::Estimate;
+pub(crate) use self::features::Feature;
 pub(crate) use self::resources::{Lease, Memory, Threads};
 use self::sink::{Sink, Want, Work};
 use super::model::root::Root;
@@ -54,36 +58,6 @@ pub(crate) enum Step {
     /// It cannot finish. A method that has listed a solution of a larger task than `First(1)`
     /// may not give up.
     GaveUp,
-}
-
-/// What a method expects to need. It sets the method's share of the turns, and decides nothing.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
-    /// The work that is left.
-    pub work: f64,
-    /// That may well be wrong by this factor.
-    pub doubt: f64,
-    /// Above 0 if it may succeed at any moment: its share among the methods that may.
-    pub luck: f64,
-    /// The least that its next turn costs.
-    pub next: f64,
-    /// What it holds, if that grows with its work.
-    pub bytes: usize,
-}
-
-impl Estimate {
-    pub fn new(work: f64, doubt: f64) -> Self {
-        Self { work, doubt, luck: 0.0, next: 0.0, bytes: 0 }
-    }
-
-    /// It knows nothing until it has spent `next` on a look.
-    pub fn unexamined(next: f64) -> Self {
-        Self { next, ..Self::new(30.0 * next, 30.0) }
-    }
-
-    pub fn lucky(luck: f64, next: f64) -> Self {
-        Self { luck, next, ..Self::new(f64::INFINITY, 1.0) }
-    }
 }
 
 /// What all the tasks of a run share.

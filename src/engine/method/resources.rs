@@ -51,6 +51,11 @@ impl Memory {
         Self { limit, used: AtomicUsize::new(0) }
     }
 
+    /// The bytes that all leases hold.
+    pub fn used(&self) -> usize {
+        self.used.load(Ordering::Relaxed)
+    }
+
     pub fn lease(&self) -> Lease<'_> {
         Lease { memory: self, bytes: 0 }
     }

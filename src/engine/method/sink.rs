@@ -1,10 +1,10 @@
 //! The accumulator that a method fills during one turn.
 
-use fastrand::Rng;
 use num_bigint::BigUint;
 
 use crate::engine::Counts;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::Rng;
 use crate::matrix::{Cost, Lists, OptionId};
 use crate::stop::{Stop, Stopped};
 

@@ -7,7 +7,6 @@ pub(crate) mod flow;
 mod forced;
 pub(crate) mod linear;
 pub(crate) mod local;
-mod patience;
 pub(crate) mod sat;
 pub(crate) mod search;
 pub(crate) mod sweep;

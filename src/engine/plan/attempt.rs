@@ -1,10 +1,6 @@
 //! One method's work on all the roots of a task, on as many threads as it can use.
 
-use std::hash::BuildHasher;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-
-use fastrand::Rng;
-use rustc_hash::FxBuildHasher;
 
 use super::queue::{Queue, Ticket};
 use super::saved::Saved;
@@ -13,9 +9,8 @@ use crate::engine::method::sink::{NO_BOUND, Want, Work};
 use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
 use crate::engine::methods::search::links::Links;
 use crate::engine::model::root::{Root, Roots};
-use crate::engine::tuning::{
-    FIRST_TREND, LONGEST_SLICE, LONGEST_TURN, LUCKY_WAIT, SHORTEST_TURN, TURN_SHARE,
-};
+use crate::engine::random::{Rng, hash_pair};
+use crate::engine::tuning::{LONGEST_SLICE, LONGEST_TURN, SHORTEST_TURN, TURN_SHARE};
 use crate::engine::{Best, Counts, Outline};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
@@ -48,15 +43,6 @@ pub(super) struct Attempt<'m> {
     /// the incumbent, and its options here.
     incumbent: Option<(Cost, Option<Vec<OptionId>>)>,
     progress: Progress,
-    trend: Trend,
-}
-
-/// How the guess at all the work has moved while the work so far last doubled.
-#[derive(Clone, Copy, Default)]
-struct Trend {
-    spent: f64,
-    total: f64,
-    growth: Option<f64>,
 }
 
 struct Progress {
@@ -114,8 +100,7 @@ impl<'m> Attempt<'m> {
             first_share: share,
             share_left: share,
         };
-        let (workers, trend) = (vec![method], Trend::default());
-        Some(Self { task, workers, is_forkable: false, incumbent: None, progress, trend })
+        Some(Self { task, workers: vec![method], is_forkable: false, incumbent: None, progress })
     }
 
     fn hire(&mut self) {
@@ -145,15 +130,6 @@ impl<'m> Attempt<'m> {
         in_hand + if is_branching { queued.max(spent) } else { queued }
     }
 
-    fn follow_trend(&mut self) {
-        let (spent, before) = (self.progress.spent as f64, self.trend);
-        if spent >= (2.0 * before.spent).max(self.task.quanta(FIRST_TREND)) {
-            let total = spent + self.measured();
-            let growth = Some(total / before.total).filter(|growth| growth.is_finite());
-            self.trend = Trend { spent, total, growth };
-        }
-    }
-
     fn find_incumbent(&mut self, results: &Results) {
         if let Some(best) = results.best.as_ref().filter(|_| self.task.want == Want::Cheapest)
             && self.incumbent.as_ref().is_none_or(|(cost, _)| *cost != best.cost)
@@ -172,7 +148,7 @@ fn work_on<'m>(
     let (subproblem, mut sink) = (&task.subproblem, task.sink());
     (sink.cutoff, sink.budget) = (ticket.cutoff - subproblem.offset, ticket.budget);
     sink.incumbent = incumbent;
-    sink.rng = Rng::with_seed(FxBuildHasher.hash_one((task.settings().seed, ticket.number)));
+    sink.rng = Rng::with_seed(hash_pair(task.settings().seed, ticket.number));
     let mut step = method.run(&ticket.root, &mut sink).ok();
     let mut found = std::mem::take(&mut sink.found);
     if let Some(weigher) = &task.weigher {
@@ -337,9 +313,7 @@ impl Plan for Attempt<'_> {
         task.context.threads.each(workers, |method| {
             shared.work(|ticket| work_on(task, &mut **method, ticket, incumbent));
         });
-        let end = shared.lock().end.expect("the threads leave only when the turn has ended");
-        self.follow_trend();
-        end
+        shared.lock().end.expect("the threads leave only when the turn has ended")
     }
 
     fn outline(&self) -> Outline {
@@ -371,29 +345,18 @@ impl Plan for Attempt<'_> {
 
     fn estimate(&self) -> Estimate {
         let (own, measured) = (self.workers[0].estimate(), self.measured());
-        let growth = self.trend.growth.unwrap_or(1.0).max(1.0);
-        if !self.is_forkable {
-            // A estimate that has grown is likely to grow again.
-            return Estimate { work: measured * (growth * growth).min(own.doubt), ..own };
-        }
-        // The shares are guesses too, so they count for more as more of them are done.
         let spent = self.progress.spent as f64;
-        let done = spent / (spent + measured + 1.0);
-        let is_overrun = spent > own.work;
-        let foreseen = if is_overrun { 2.0 * spent } else { own.work - spent + own.work / 16.0 };
-        let is_steady = self.trend.growth.is_some_and(|growth| (0.7..1.4).contains(&growth));
-        let agrees = (1.0 / 3.0..3.0).contains(&((spent + measured) / own.work));
-        let trust = if is_steady && done > 0.01 { 0.9 } else { done.sqrt().min(0.5) };
-        let work = foreseen.powf(1.0 - trust) * measured.powf(trust);
-        Estimate {
+        let work = if !self.is_forkable {
+            measured
+        } else if spent < own.work {
+            // Probes and the shares of finished roots are both rough, so take the middle.
+            ((own.work - spent) * measured).sqrt()
+        } else if own.trial > 0.0 {
             // Restarts take the largest roots first, so their shares soon look done.
-            work: if is_overrun && own.luck > 0.0 { work.max(LUCKY_WAIT * spent) } else { work },
-            doubt: match (is_steady, agrees) {
-                (true, true) => 1.5,
-                (true, _) | (_, true) => own.doubt / 2.0,
-                _ => own.doubt,
-            },
-            ..own
-        }
+            f64::INFINITY
+        } else {
+            measured
+        };
+        Estimate { work, ..own }
     }
 }

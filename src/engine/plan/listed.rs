@@ -20,7 +20,7 @@ use crate::engine::split::join::Join;
 use crate::engine::split::lift::Lift;
 use crate::engine::split::parts::Parts;
 use crate::engine::split::symmetry::generate;
-use crate::engine::tuning::{PROBING, SEARCH_DOUBT};
+use crate::engine::tuning::PROBING;
 use crate::engine::{Counts, Outline};
 use crate::matrix::Permutation;
 use crate::stop::Stopped;
@@ -338,16 +338,12 @@ impl Plan for Listed<'_> {
                 next: probing,
                 ..Estimate::unexamined(probing * listing.families.len() as f64 / 3.0)
             },
-            // Pairing takes what the lengths of the lists say, and probes guess those well.
-            Stage::Listing(listing) if listing.is_paired && listing.is_probed() => {
-                Estimate::new(self.work_left(listing), 2.0)
-            }
             Stage::Listing(listing) => Estimate {
                 next: if listing.is_probed() { 0.0 } else { probing },
-                ..Estimate::new(self.work_left(listing), SEARCH_DOUBT)
+                ..Estimate::new(self.work_left(listing))
             },
             Stage::Pairing(pairs, _) => pairs.estimate(),
-            Stage::Paired(_) => Estimate::new(0.0, 1.0),
+            Stage::Paired(_) => Estimate::new(0.0),
             Stage::Joining(plan) | Stage::Lifting(plan, _) => plan.estimate(),
         }
     }

@@ -4,16 +4,18 @@
 //! The leaves are attempts, each by one method. `rules` builds the tree.
 
 mod attempt;
+mod deepening;
 mod listed;
 pub(crate) mod listing;
-mod passes;
+mod portfolio;
 mod product;
 mod queue;
 pub(crate) mod rules;
 pub(crate) mod saved;
+mod sharing;
 pub(crate) mod stages;
 pub(crate) mod sum;
-mod turns;
+pub(crate) mod table;
 
 use self::saved::Saved;
 use super::method::Estimate;
@@ -47,7 +49,7 @@ pub(crate) trait Plan {
     }
 
     fn estimate(&self) -> Estimate {
-        Estimate::lucky(1.0, 0.0)
+        Estimate::open_ended(0.0)
     }
 }
 

@@ -1,103 +1,66 @@
-//! Builds the plan for a task. Nothing here looks at more than the shape of the matrix; which of
-//! several rivals is best shows when they take turns.
+//! Builds the plan for a task. Nothing here looks at more than the shape of the matrix: which of
+//! several methods is best shows when they take turns in a portfolio.
 
 use super::attempt::Attempt;
+use super::deepening::Deepening;
 use super::listed::Listed;
-use super::passes::Passes;
+use super::portfolio::Portfolio;
 use super::product::Product;
 use super::saved::{Region, Saved};
 use super::sum::Sum;
-use super::turns::Turns;
+use super::table::{METHODS, Role, Row, SEARCH, SEARCHES};
 use super::{AnyPlan, Finished};
-use crate::engine::Counts;
-use crate::engine::Strategy::{self, Auto, Bits, Brute, Clauses, Links, Sweep};
+use crate::engine::Strategy::{Auto, Brute, Sweep};
 use crate::engine::method::sink::Want;
-use crate::engine::method::{Proposal, Task};
-use crate::engine::methods::armies::{annealing, branching};
-use crate::engine::methods::flow::{bipartite, matching};
-use crate::engine::methods::local::{conflicts, greedy, neighbourhood, weighting};
-use crate::engine::methods::search::{brute, searcher};
-use crate::engine::methods::{counting, linear, sat, sweep};
+use crate::engine::method::{Feature, Task};
 use crate::engine::model::lanes::tighten;
 use crate::engine::model::root::Root;
 use crate::engine::split::parts::Parts;
+use crate::engine::{Counts, Strategy};
+use crate::matrix::Matrix;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// It is the faster the lower the cutoff, so it optimises in passes.
-    Pruning,
-    /// It solves the task's roots in one go.
-    Direct,
-    /// It looks at the whole subproblem, whatever the roots, for one solution or the cheapest.
-    Whole,
-    /// Likewise, but it proves nothing, and it may be given a subproblem with balances.
-    Heuristic,
-}
-
-struct Entry {
-    /// Checkpoints store it.
-    name: &'static str,
-    role: Role,
-    strategies: &'static [Strategy],
-    propose: for<'m> fn(&Task<'m>) -> Proposal<'m>,
-}
-
-const SEARCHES: &[Strategy] = &[Auto, Links, Bits];
-
-/// Every method. Where estimates tie, the earlier goes first.
-#[rustfmt::skip]
-const METHODS: &[Entry] = &[
-    Entry { name: "cut", role: Role::Whole, strategies: &[Auto], propose: bipartite::propose },
-    Entry { name: "matching", role: Role::Whole, strategies: &[Auto], propose: matching::propose },
-    Entry { name: "armies", role: Role::Whole, strategies: &[Auto], propose: branching::propose },
-    Entry { name: "greedy", role: Role::Heuristic, strategies: SEARCHES, propose: greedy::propose },
-    Entry { name: "few", role: Role::Direct, strategies: &[Auto], propose: counting::few },
-    Entry { name: "twins", role: Role::Direct, strategies: &[Auto], propose: counting::twins },
-    Entry { name: "complement", role: Role::Direct, strategies: &[Auto], propose: counting::complement },
-    Entry { name: "permanent", role: Role::Direct, strategies: &[Auto], propose: counting::permanent },
-    Entry { name: "brief", role: Role::Direct, strategies: SEARCHES, propose: searcher::brief },
-    Entry { name: "search", role: Role::Pruning, strategies: SEARCHES, propose: searcher::plain },
-    Entry { name: "bounded", role: Role::Pruning, strategies: SEARCHES, propose: searcher::bounded },
-    Entry { name: "exhaustive", role: Role::Direct, strategies: SEARCHES, propose: searcher::exhaustive },
-    Entry { name: "sweep", role: Role::Direct, strategies: &[Auto, Sweep], propose: sweep::propose },
-    Entry { name: "clauses", role: Role::Pruning, strategies: &[Auto, Clauses], propose: sat::propose },
-    Entry { name: "linear", role: Role::Whole, strategies: &[Auto], propose: linear::propose },
-    Entry { name: "conflicts", role: Role::Heuristic, strategies: &[Auto], propose: conflicts::propose },
-    Entry { name: "annealing", role: Role::Heuristic, strategies: &[Auto], propose: annealing::propose },
-    Entry { name: "weighting", role: Role::Heuristic, strategies: &[Auto], propose: weighting::propose },
-    Entry { name: "neighbourhood", role: Role::Heuristic, strategies: SEARCHES, propose: neighbourhood::propose },
-    Entry { name: "brute", role: Role::Direct, strategies: &[Brute], propose: brute::propose },
-];
-
-#[cfg(test)]
-pub(crate) fn method_names() -> impl Iterator<Item = &'static str> {
-    METHODS.iter().map(|entry| entry.name)
+/// Whether a method of the strategy can solve the matrix, once its balances are summed over.
+pub(crate) fn is_handled(matrix: &Matrix, strategy: Strategy) -> bool {
+    let can_solve = |row: &&Row| matches!(row.role, Role::Pruning | Role::Direct);
+    let rows = METHODS.iter().filter(can_solve).filter(|row| row.strategies.contains(&strategy));
+    let handles =
+        |row: &Row| Feature::are_declared(matrix, &[row.handles, &[Feature::Balances]].concat());
+    rows.rev().any(handles)
 }
 
 /// For some regions of a matrix as it stands.
 pub(crate) fn regions<'m>(task: &Task<'m>, regions: &[Region], saved: Saved) -> AnyPlan<'m> {
     let is_undivided = |it: &Region| it.variant.subcase.is_none() && it.is_whole();
-    if task.matrix().subcases.is_some()
+    if has_subcases(task.matrix())
         && SEARCHES.contains(&task.settings().strategy)
         && regions.iter().all(is_undivided)
     {
         // Subcases are far simpler, but a sweep of the whole may share their work.
-        let mut turns = Turns::new(task, saved);
-        turns.enter("subcases", |saved| Box::new(Sum::new(task, &subcases(task, regions), saved)));
-        turns.enter("sum", |saved| Box::new(Sum::new(task, regions, saved)));
-        return Box::new(turns);
+        let mut portfolio = Portfolio::new(task, saved);
+        portfolio
+            .enter("subcases", |saved| Box::new(Sum::new(task, &subcases(task, regions), saved)));
+        portfolio.enter("sum", |saved| Box::new(Sum::new(task, regions, saved)));
+        return portfolio.close();
     } else if task.matrix().balances.is_empty() {
         return Box::new(Sum::new(task, regions, saved));
     }
     // Only here can a heuristic move from one common amount to another.
-    let mut turns = Turns::new(task, saved);
-    enter_methods(&mut turns, task, &[Role::Heuristic]);
-    turns.enter("sum", |saved| Box::new(Sum::new(task, regions, saved)));
-    Box::new(turns)
+    let mut portfolio = Portfolio::new(task, saved);
+    enter_methods(&mut portfolio, task, &[Role::Heuristic]);
+    portfolio.enter("sum", |saved| Box::new(Sum::new(task, regions, saved)));
+    portfolio.close()
+}
+
+fn has_subcases(matrix: &Matrix) -> bool {
+    const HANDLES: &[Feature] = &[Feature::Tints, Feature::Bounds, Feature::Weights];
+    matrix.subcases.is_some() && Feature::are_declared(matrix, HANDLES)
 }
 
 /// Whole regions, each divided among the matrix's subcases if it has any.
 pub(crate) fn subcases(task: &Task, regions: &[Region]) -> Vec<Region> {
+    if !has_subcases(task.matrix()) {
+        return regions.to_vec();
+    }
     let by_orbits = matches!(task.want, Want::Count | Want::Cheapest | Want::First(1));
     let variants = regions.iter().flat_map(|it| it.variant.divided(task.matrix(), by_orbits));
     variants.map(Region::whole).collect()
@@ -107,7 +70,11 @@ pub(crate) fn subcases(task: &Task, regions: &[Region]) -> Vec<Region> {
 pub(super) fn region<'m>(task: &Task<'m>, region: &Region, saved: Saved) -> AnyPlan<'m> {
     let splits = task.settings().strategy == Auto || matches!(saved, Saved::Product(_));
     let is_shared = !region.factors.is_empty();
-    if (is_shared || (splits && Product::suits(task) && !is_hopeless(task)))
+    if (is_shared
+        || (splits
+            && task.settings().uses("product")
+            && Product::suits(task)
+            && !is_hopeless(task)))
         && let Some(parts) = Parts::apart(&task.subproblem, &task.roots)
     {
         return Box::new(Product::new(task, parts, &region.factors, saved));
@@ -130,52 +97,50 @@ pub(super) fn part<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
     let strategy = task.settings().strategy;
     let tight = (strategy != Brute).then(|| tighten(&task.subproblem, task.cutoff)).flatten();
     let task = &tight.map_or_else(|| task.clone(), |tight| task.on(tight));
-    let mut turns = Turns::new(task, saved);
+    let mut portfolio = Portfolio::new(task, saved);
     // A variant's heuristics would repeat those of the balanced whole.
     let is_balanced = !task.context.matrix.balances.is_empty();
     let heuristic = if is_balanced { Role::Whole } else { Role::Heuristic };
     if task.want == Want::Cheapest {
-        enter_methods(&mut turns, task, &[Role::Direct, Role::Whole, heuristic]);
+        enter_methods(&mut portfolio, task, &[Role::Direct, Role::Whole, heuristic]);
         if !matches!(strategy, Sweep | Brute) {
-            turns.enter("passes", |saved| Box::new(Passes::new(task, saved)));
+            portfolio.enter("passes", |saved| Box::new(Deepening::new(task, saved)));
         }
     } else {
-        enter_methods(&mut turns, task, &[Role::Pruning, Role::Direct, Role::Whole, heuristic]);
+        enter_methods(&mut portfolio, task, &[Role::Pruning, Role::Direct, Role::Whole, heuristic]);
     }
     if strategy == Auto && Listed::suits(task) {
-        turns.enter("join", |saved| Box::new(Listed::new(task, saved)));
+        portfolio.enter("join", |saved| Box::new(Listed::new(task, saved)));
     }
-    if turns.is_empty() {
-        turns.enter("search", |saved| search(task, saved));
-    }
-    Box::new(turns)
+    portfolio.close()
 }
 
 /// For the cheapest solution under a low cutoff.
 pub(super) fn pass<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
-    let mut turns = Turns::new(task, saved);
-    enter_methods(&mut turns, task, &[Role::Pruning]);
-    Box::new(turns)
+    let mut portfolio = Portfolio::new(task, saved);
+    enter_methods(&mut portfolio, task, &[Role::Pruning]);
+    portfolio.close()
 }
 
 /// The plain search alone, which takes any task.
 pub(super) fn search<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
-    Box::new(Attempt::new(task, searcher::plain, saved).expect("the search takes any task"))
+    assert!(Feature::are_declared(task.matrix(), SEARCH.handles), "the search takes any task");
+    Box::new(Attempt::new(task, SEARCH.propose, saved).expect("the search takes any task"))
 }
 
-fn enter_methods<'m>(turns: &mut Turns<'m>, task: &Task<'m>, roles: &[Role]) {
-    let wants_one = matches!(task.want, Want::Cheapest | Want::First(1));
-    for Entry { name, role, strategies, propose } in METHODS {
-        let is_whole = matches!(role, Role::Whole | Role::Heuristic);
-        if !roles.contains(role)
-            || !strategies.contains(&task.settings().strategy)
-            || (is_whole && !wants_one)
-        {
-            continue;
-        }
+fn enter_methods<'m>(portfolio: &mut Portfolio<'m>, task: &Task<'m>, roles: &[Role]) {
+    let features: Vec<Feature> =
+        Feature::of_matrix(task.matrix()).chain([Feature::of_goal(task.want)]).collect();
+    let is_offered = |row: &&Row| {
+        roles.contains(&row.role)
+            && row.strategies.contains(&task.settings().strategy)
+            && features.iter().all(|feature| row.handles.contains(feature))
+    };
+    for row in METHODS.iter().filter(is_offered) {
+        let is_whole = matches!(row.role, Role::Whole | Role::Heuristic);
         let task = if is_whole { &task.within([Root::whole()]) } else { task };
-        if let Some(attempt) = Attempt::new(task, *propose, turns.take_saved(name)) {
-            turns.enter(name, |_| Box::new(attempt));
-        }
+        portfolio.offer(row.name, !is_whole, |saved| {
+            Some(Box::new(Attempt::new(task, row.propose, saved)?))
+        });
     }
 }

@@ -24,10 +24,12 @@ pub(crate) enum Saved {
         pending: Roots,
         state: Option<String>,
     },
-    /// By the name of each rival.
-    Turns(BTreeMap<String, Saved>),
+    /// By the name of each member. Each stands alone, so one that no longer exists is dropped.
+    #[serde(rename = "turns")]
+    Portfolio(BTreeMap<String, Saved>),
     /// Without a cutoff, the pass looks for any solution.
-    Passes {
+    #[serde(rename = "passes")]
+    Deepening {
         bound: Cost,
         #[serde(rename = "ceiling")]
         cutoff: Option<Cost>,

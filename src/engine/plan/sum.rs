@@ -13,8 +13,6 @@ use crate::stop::Stopped;
 
 /// Where one region's solution can spare the others their work, so many take turns.
 const MOST_LIVE: usize = 32;
-/// How far the work of one term may be from the mean.
-const SUM_DOUBT: f64 = 8.0;
 
 struct Term<'m> {
     region: Region,
@@ -149,10 +147,10 @@ impl Plan for Sum<'_> {
     fn estimate(&self) -> Estimate {
         let (count, work) = (self.finished.0 as f64, self.finished.1 as f64);
         match self.live.front() {
-            _ if self.task.want.is_selective() => Estimate::lucky(1.0, 0.0),
+            _ if self.task.want.is_selective() => Estimate::open_ended(0.0),
             _ if count > 0.0 => {
                 let left = (self.live.len() + self.waiting.len()) as f64;
-                Estimate::new(left * work / count, 2.0 + SUM_DOUBT / count)
+                Estimate::new(left * work / count)
             }
             Some(term) => term.plan.estimate(),
             None => Estimate::unexamined(self.task.per_entry(10.0)),

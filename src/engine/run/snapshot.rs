@@ -54,8 +54,8 @@ fn fits(saved: &Saved, matrix: &Matrix) -> bool {
     match saved {
         Saved::Fresh | Saved::Done(_) => true,
         Saved::Attempt { pending, .. } => pending.fit(matrix.option_count()),
-        Saved::Turns(rivals) => rivals.values().all(|saved| fits(saved, matrix)),
-        Saved::Passes { pass: saved, .. } | Saved::Gathering(saved) => fits(saved, matrix),
+        Saved::Portfolio(rivals) => rivals.values().all(|saved| fits(saved, matrix)),
+        Saved::Deepening { pass: saved, .. } | Saved::Gathering(saved) => fits(saved, matrix),
         Saved::Sum { open, .. } => {
             open.iter().all(|(region, saved)| region_fits(region, matrix) && fits(saved, matrix))
         }
@@ -117,7 +117,7 @@ fn regions(tasks: Vec<Task>) -> Vec<Region> {
 }
 
 fn rivals<const N: usize>(names: [&str; N], saved: Saved) -> Saved {
-    Saved::Turns(names.map(|name| (name.to_owned(), saved.clone())).into())
+    Saved::Portfolio(names.map(|name| (name.to_owned(), saved.clone())).into())
 }
 
 impl From<Version1> for Snapshot {
@@ -139,7 +139,7 @@ impl From<Version1> for Snapshot {
                     let pending = left.map_or_else(Roots::default, |left| left.roots.clone());
                     let attempt =
                         Saved::Attempt { counted: Counts::default(), pending, state: None };
-                    let passes = Saved::Passes {
+                    let passes = Saved::Deepening {
                         bound: old.bound.unwrap_or(NO_BOUND),
                         cutoff: Some(cutoff.unwrap_or(NO_CUTOFF)),
                         pass: Box::new(rivals(["search", "bounded"], attempt)),

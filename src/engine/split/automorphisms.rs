@@ -5,27 +5,32 @@
 //! can be seen from it, and vertices that stay alike are told apart one at a time. Two ways to do
 //! that suggest a map, which is then checked, so a hash that collides can only lose a symmetry.
 
-use std::hash::BuildHasher;
-
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::engine::method::Feature::{self, Bounds, Tints, Weights};
 use crate::engine::method::sink::Work;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::{hash_pair, scramble};
 use crate::matrix::{Lists, Mark};
 use crate::stop::{Stop, Stopped};
 
 /// A cut can use no larger group than these generate.
 const MOST_GENERATORS: usize = 12;
 const MOST_LEVELS: usize = 64;
+/// What the graph shows. Its symmetries could break any other kind of constraint.
+const HANDLES: &[Feature] = &[Tints, Bounds, Weights];
 
 type Colours = Vec<u64>;
 
 /// Gives the subproblem what symmetries `budget` finds, if it has none. Returns the work.
 pub(crate) fn find(subproblem: &Subproblem, budget: Work, stop: &Stop) -> Result<Work, Stopped> {
     let least_work = 100 * subproblem.matrix.options.values().len() as Work;
-    if !subproblem.symmetries().is_empty() || budget < least_work {
+    if !subproblem.symmetries().is_empty()
+        || budget < least_work
+        || !Feature::are_declared(&subproblem.matrix, HANDLES)
+    {
         return Ok(0);
     }
     let mut graph = Graph::new(subproblem, budget);
@@ -107,7 +112,7 @@ impl Graph {
             self.work += (self.neighbours.values().len() + 15 * colours.len()) as Work;
             let recolour = |(own, neighbours): (&u64, &[u32])| {
                 let seen = neighbours.iter().map(|&other| colours[other as usize]);
-                FxBuildHasher.hash_one((own, scramble(seen.fold(0, u64::wrapping_add))))
+                hash_pair(*own, scramble(seen.fold(0, u64::wrapping_add)))
             };
             colours =
                 colours.iter().zip(self.neighbours.iter()).map(recolour).map(scramble).collect();
@@ -175,9 +180,4 @@ impl Graph {
         };
         (0..).zip(&map).all(keeps).then_some(map)
     }
-}
-
-/// Sums of such values seldom agree by chance.
-fn scramble(value: u64) -> u64 {
-    fastrand::Rng::with_seed(value).u64(..)
 }

@@ -8,6 +8,7 @@ use super::parts::Parts;
 use crate::engine::method::Weigher;
 use crate::engine::method::sink::{Sink, Work};
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::Rng;
 use crate::matrix::{Bounds, ItemId, Lists, OptionId, Permutation};
 use crate::stop::{Pace, Stop, Stopped};
 
@@ -100,8 +101,11 @@ impl Collector {
         }
         // A solution is known by a sum of random keys, which needs no sorting. Two with one sum
         // would leave the list short, which the caller sees from its count.
-        let mut rng = fastrand::Rng::with_seed(0);
-        let keys: Vec<u128> = self.group[0].iter().map(|_| rng.u128(..)).collect();
+        let mut rng = Rng::with_seed(0);
+        let keys: Vec<u128> = self.group[0]
+            .iter()
+            .map(|_| u128::from(rng.word()) << 64 | u128::from(rng.word()))
+            .collect();
         let (mut all, mut seen) = (Lists::default(), FxHashSet::default());
         let (mut images, mut options) = (Vec::new(), Vec::new());
         for solution in listed.iter() {

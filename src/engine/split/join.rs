@@ -4,7 +4,6 @@
 //! Choosing a solution is then an OR of a few bitsets, and the last part needs only a count of
 //! what is left. Alike parts are chosen as a set, and the count is multiplied by their orders.
 
-use fastrand::Rng;
 use num_bigint::BigUint;
 
 use super::family::Family;
@@ -14,6 +13,7 @@ use crate::engine::method::Weigher;
 use crate::engine::method::sink::{Sink, Work};
 use crate::engine::methods::search::bits::{count, ones};
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::Rng;
 use crate::matrix::{Lists, OptionId};
 use crate::stop::Stopped;
 

@@ -17,7 +17,7 @@ use crate::engine::methods::local::{conflicts, greedy, weighting};
 use crate::engine::methods::{linear, sat};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::{Goal, Settings, Strategy};
+use crate::engine::{Goal, Settings, Strategy, random};
 use crate::matrix::{Bounds, Cost, Entry, Matrix, OptionId, cnf};
 
 type Propose = for<'m> fn(&Task<'m>) -> Proposal<'m>;
@@ -45,7 +45,7 @@ fn alone(matrix: &Matrix, want: Want, propose: Propose, turns: u64, resumes: boo
     let Some(mut method) = propose(&task) else { return report };
     for turn in 0..turns {
         let (mut sink, offset) = (task.sink(), task.subproblem.offset);
-        (sink.cutoff, sink.budget, sink.rng) = (cutoff - offset, 300, Rng::with_seed(turn));
+        (sink.cutoff, sink.budget, sink.rng) = (cutoff - offset, 300, random::Rng::with_seed(turn));
         let step = method.run(&Root::whole(), &mut sink).unwrap();
         (cutoff, report.bound) = (sink.cutoff + offset, report.bound.max(sink.bound + offset));
         let found = sink.found.iter().map(<[_]>::to_vec).chain(sink.best.map(|best| best.1));

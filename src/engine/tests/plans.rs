@@ -10,7 +10,7 @@ use super::matrices::{Square, at_any_cost};
 use super::{Case, SEARCHES, answer, cases, firsts, small_budgets};
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::model::variant::Variant;
-use crate::engine::plan::rules::method_names;
+use crate::engine::plan::table::METHODS;
 use crate::engine::{Goal, Outline, Settings, Strategy};
 use crate::matrix::{Bounds, Entry, Matrix};
 
@@ -73,7 +73,7 @@ fn every_route_agrees_with_enumeration() {
 /// Left to their estimates, some methods would seldom win on matrices this small.
 #[test]
 fn every_method_agrees_with_enumeration_when_it_is_favoured() {
-    for name in method_names().filter(|&name| name != "brute") {
+    for name in METHODS.iter().map(|row| row.name).filter(|&name| name != "brute") {
         let mut answers = 0;
         for case in cases(40) {
             let settings =

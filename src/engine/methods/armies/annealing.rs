@@ -6,7 +6,6 @@ use super::Armies;
 use crate::engine::Outline;
 use crate::engine::method::sink::{Sink, Want, Work};
 use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
-use crate::engine::methods::patience::Patience;
 use crate::engine::model::root::Root;
 use crate::matrix::OptionId;
 use crate::stop::Stopped;
@@ -24,7 +23,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let is_balanced = !task.matrix().balances.is_empty();
     let need = |&item| if is_balanced { 0 } else { task.matrix().bounds(item).lo as i32 };
     let mut annealing = Annealing {
-        patience: Patience::new(task, 3000.0),
+        trial: task.per_entry(3000.0),
         owners: vec![NOBODY; armies.fronts.len()],
         blocks: vec![0; armies.army_of.len()],
         needs: armies.amounts.iter().map(need).collect(),
@@ -46,8 +45,8 @@ const NOBODY: usize = usize::MAX;
 
 struct Annealing {
     armies: Armies,
-    patience: Patience,
     /// By front.
+    trial: f64,
     owners: Vec<usize>,
     /// By option: its fronts that are not its army's.
     blocks: Vec<u32>,
@@ -106,7 +105,7 @@ impl<'m> Method<'m> for Annealing {
     }
 
     fn estimate(&self) -> Estimate {
-        Estimate::lucky(self.patience.luck(), 0.0)
+        Estimate::on_trial(self.trial, 0.0)
     }
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
@@ -115,22 +114,21 @@ impl<'m> Method<'m> for Annealing {
         let mut merit = self.merit();
         loop {
             if self.left <= 0.0 {
-                (0..fronts).for_each(|front| self.hand_over(front, sink.rng.usize(..armies)));
+                (0..fronts).for_each(|front| self.hand_over(front, sink.rng.index(armies)));
                 self.round *= ROUND_GROWTH;
                 (self.left, merit) = (self.round, self.merit());
             }
             self.left -= 1.0;
-            let front = sink.rng.usize(..fronts);
+            let front = sink.rng.index(fronts);
             let owner = self.owners[front];
-            self.hand_over(front, (owner + sink.rng.usize(1..armies)) % armies);
+            self.hand_over(front, (owner + 1 + sink.rng.index(armies - 1)) % armies);
             let (changed, heat) = (self.merit(), HEAT * length as f64 * self.left / self.round);
             let spare = self.spares().min().unwrap_or(0);
             if spare > self.best {
                 self.best = spare;
                 self.offer(sink);
-                self.patience.reward(sink);
             }
-            if changed >= merit + heat * sink.rng.f64().ln() {
+            if changed >= merit + heat * sink.rng.fraction().ln() {
                 merit = changed;
             } else {
                 self.hand_over(front, owner);
@@ -141,7 +139,6 @@ impl<'m> Method<'m> for Annealing {
             if sink.want != Want::Cheapest && sink.is_full() {
                 return Ok(Step::GaveUp);
             } else if sink.is_spent() {
-                self.patience.end_turn(sink);
                 return Ok(Step::Paused);
             }
         }

@@ -224,8 +224,7 @@ impl<'m, const WORDS: usize> Method<'m> for Branching<'m, WORDS> {
 
     fn estimate(&self) -> Estimate {
         // Its tree is nearly always far smaller than that of a search by options.
-        let work = self.spent as f64 + self.task.quanta(0.1);
-        Estimate { luck: 4.0, ..Estimate::new(work, 4.0) }
+        Estimate::new(self.spent as f64 + self.task.quanta(0.1))
     }
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {

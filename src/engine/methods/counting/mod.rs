@@ -147,7 +147,7 @@ impl<'m> Method<'m> for Counter<'m> {
         let look = self.task.per_entry(self.technique.work);
         match &self.in_hand {
             Some((calculation, _)) => calculation.estimate(),
-            None if self.saved.is_some() => Estimate::new(look, 4.0),
+            None if self.saved.is_some() => Estimate::new(look),
             None => Estimate::unexamined(look),
         }
     }

@@ -72,7 +72,7 @@ impl<'m> Series<'m> {
 impl Calculation for Series<'_> {
     fn estimate(&self) -> Estimate {
         let spent = self.sums.work as f64;
-        Estimate::new((self.work - spent).max(spent / 4.0), 2.0)
+        Estimate::new((self.work - spent).max(spent / 4.0))
     }
 
     fn advance(

@@ -181,10 +181,7 @@ impl<'m> Method<'m> for Matching<'m> {
 
     fn estimate(&self) -> Estimate {
         let round = self.task.per_entry(5.0);
-        Estimate {
-            next: round,
-            ..Estimate::new(round, if self.flow.is_some() { 2.0 } else { 30.0 })
-        }
+        Estimate { next: round, ..Estimate::new(round) }
     }
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {

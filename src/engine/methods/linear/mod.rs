@@ -20,7 +20,6 @@ use self::rounding::{combine, round};
 use crate::engine::Outline;
 use crate::engine::method::sink::{Sink, Want, Work};
 use crate::engine::method::{Estimate, Lease, Method, Proposal, Step, Task};
-use crate::engine::methods::patience::Patience;
 use crate::engine::methods::search::relax::{Relaxed, granularity, price_of_cost};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::root::Root;
@@ -37,8 +36,7 @@ const LEAST_GAIN: f64 = 0.1;
 const RESTARTS: u32 = 2;
 /// Its share falls as the gap to the best solution passes this part of the bound, since cuts and
 /// dives close only small gaps.
-const SMALL_GAP: f64 = 0.01;
-const LEAST_LUCK: f64 = 0.05;
+const SMALL_GAP: f64 = 0.04;
 /// The search is given the cuts if they have closed this part of the gap.
 const WORTHWHILE_GAIN: f64 = 0.25;
 /// A step of a dive takes one in so many of the doubtful options, by their amounts and this noise.
@@ -60,12 +58,11 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
         Box::new(Linear {
             task: task.clone(),
             memory: task.context.memory.lease(),
-            patience: Patience::new(task, 2000.0),
             program: None,
             stage: Stage::Cutting(0),
             bounds: Vec::new(),
             best: None,
-            luck: 1.0,
+            is_close: true,
         }) as _
     })
 }
@@ -80,13 +77,12 @@ enum Stage {
 struct Linear<'m> {
     task: Task<'m>,
     memory: Lease<'m>,
-    patience: Patience,
     program: Option<Program>,
     stage: Stage,
     /// After each round.
     bounds: Vec<f64>,
     best: Option<Vec<OptionId>>,
-    luck: f64,
+    is_close: bool,
 }
 
 impl Linear<'_> {
@@ -101,7 +97,6 @@ impl Linear<'_> {
         let cost = subproblem.total_cost(&options);
         if cost <= sink.cutoff {
             sink.record(&options, cost);
-            self.patience.reward(sink);
         }
         self.best = Some(options);
     }
@@ -113,7 +108,7 @@ impl Linear<'_> {
         self.bounds.push(self.bounds.last().map_or(fraction, |last| last.max(fraction)));
         self.offer_rounded(&program.amounts, sink);
         let gap = ((sink.cutoff + 1 - unit) as f64 - fraction).max(f64::MIN_POSITIVE);
-        self.luck = (SMALL_GAP * fraction.abs() / gap).clamp(LEAST_LUCK, 1.0);
+        self.is_close = gap < SMALL_GAP * fraction.abs();
     }
 
     /// Whether the bound has closed a fair part of the gap since that round.
@@ -195,7 +190,8 @@ impl Linear<'_> {
         };
         let mut doubtful = matrix.option_ids().filter(is_doubtful).collect_vec();
         doubtful.sort_by_cached_key(|&option| {
-            (-1e3 * (program.amounts[option as usize] + DIVE_NOISE * sink.rng.f32())) as i32
+            (-1e3 * (program.amounts[option as usize] + DIVE_NOISE * sink.rng.fraction() as f32))
+                as i32
         });
         for &option in doubtful.iter().take(doubtful.len().div_ceil(DIVE_PARTS)) {
             if partial.fits(option) {
@@ -251,9 +247,11 @@ impl<'m> Method<'m> for Linear<'m> {
         let step = 3.0 * f64::from(STEPS) * entries + self.task.quanta(0.5);
         let simplex = self.program.as_ref().and_then(Program::simplex_work).unwrap_or(0);
         match self.stage {
-            Stage::Cutting(_) => Estimate::lucky(self.luck, step),
-            Stage::Polishing => Estimate::lucky(self.luck / 2.0, simplex as f64),
-            Stage::Diving(_) => Estimate::lucky(self.luck * self.patience.luck(), step),
+            Stage::Polishing if self.is_close => Estimate::open_ended(simplex as f64),
+            Stage::Polishing => Estimate::unlikely(simplex as f64),
+            _ if !self.is_close => Estimate::unlikely(step),
+            Stage::Cutting(_) => Estimate::open_ended(step),
+            Stage::Diving(_) => Estimate::on_trial(self.task.per_entry(2000.0), step),
         }
     }
 
@@ -273,7 +271,6 @@ impl<'m> Method<'m> for Linear<'m> {
             if sink.is_spent() || sink.bound > sink.cutoff || matches!(self.stage, Stage::Polishing)
             {
                 self.program = Some(program);
-                self.patience.end_turn(sink);
                 return Ok(Step::Paused);
             }
         }

@@ -7,22 +7,20 @@
 use std::ops::Range;
 
 use crate::engine::Outline;
-use crate::engine::method::sink::{Sink, Want, Work};
+use crate::engine::method::sink::{Sink, Work};
 use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
 use crate::engine::methods::forced::{Rest, forced};
-use crate::engine::methods::patience::Patience;
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId};
 use crate::stop::Stopped;
 
+/// The work, for each entry of the matrix, within which it succeeds if it ever does.
+const TRIAL: f64 = 100.0;
+
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
-    let applies = task.want == Want::First(1)
-        && task.subproblem.costs.is_empty()
-        && task.matrix().balances.is_empty();
-    let patience = Patience::new(task, 100.0);
-    applies
-        .then(|| Box::new(Conflicts { task: task.clone(), patience, rest: None, state: None }) as _)
+    let applies = task.subproblem.costs.is_empty();
+    applies.then(|| Box::new(Conflicts { task: task.clone(), rest: None, state: None }) as _)
 }
 
 /// Runs of options that are all the holders of a 1..=1 item, if such runs make up the matrix.
@@ -95,7 +93,8 @@ impl State {
     /// Takes one of the lane's cheapest options.
     fn choose(&mut self, matrix: &Matrix, lane: usize, sink: &mut Sink) -> OptionId {
         let Range { start, end } = self.lanes[lane];
-        let (mut least, mut best, from) = (i64::MAX, start, sink.rng.u32(start..end));
+        let (mut least, mut best, from) =
+            (i64::MAX, start, start + sink.rng.below((end - start).into()) as u32);
         for part in [from..end, start..from] {
             for option in part {
                 let entries = matrix.options[option].iter();
@@ -137,7 +136,7 @@ impl State {
             }
             sink.work += matrix.items.len() as Work;
         }
-        let lane = conflicting.unwrap_or_else(|| sink.rng.usize(..count));
+        let lane = conflicting.unwrap_or_else(|| sink.rng.index(count));
         let before = self.chosen[lane];
         self.hold(matrix, before, -1);
         (self.chosen[lane], self.last) = (self.choose(matrix, lane, sink), lane);
@@ -153,7 +152,6 @@ impl State {
 
 struct Conflicts<'m> {
     task: Task<'m>,
-    patience: Patience,
     /// Present if some options are forced.
     rest: Option<Rest>,
     state: Option<State>,
@@ -165,7 +163,7 @@ impl<'m> Method<'m> for Conflicts<'m> {
     }
 
     fn estimate(&self) -> Estimate {
-        Estimate::lucky(self.patience.luck(), 0.0)
+        Estimate::on_trial(self.task.per_entry(TRIAL), 0.0)
     }
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
@@ -193,7 +191,6 @@ impl<'m> Method<'m> for Conflicts<'m> {
                 );
                 return Ok(Step::GaveUp);
             } else if sink.is_spent() {
-                self.patience.end_turn(sink);
                 return Ok(Step::Paused);
             }
         }

@@ -2,7 +2,7 @@
 //! neighbourhood search, 1998).
 
 use crate::engine::Outline;
-use crate::engine::method::sink::{Sink, Want, Work};
+use crate::engine::method::sink::{Sink, Work};
 use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
 use crate::engine::methods::search::relax::Relaxed;
 use crate::engine::methods::search::search;
@@ -10,26 +10,16 @@ use crate::engine::methods::search::searcher::{OwnedSpace, Store, dive_work};
 use crate::engine::model::root::{Decision, Root};
 use crate::stop::Stopped;
 
-/// With so many options no proof is near, and it has a full share for as long as it improves.
-const LARGE: f64 = 5000.0;
+/// The work of one search, in quanta.
 const QUANTA_EACH: f64 = 4.0;
-const LEAST_LUCK: f64 = 1.0 / 16.0;
-const MOST_LUCK: f64 = 2.0;
+/// With so many options no proof is near, so it has a trial. On fewer it seldom helps.
+const LARGE: usize = 2500;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
-    let applies = task.want == Want::Cheapest
-        && !task.subproblem.costs.is_empty()
-        && task.matrix().balances.is_empty();
+    let applies = !task.subproblem.costs.is_empty();
     let each = task.quanta(QUANTA_EACH).max(dive_work(task));
     applies.then(|| {
-        Box::new(Neighbourhood {
-            task: task.clone(),
-            space: None,
-            each,
-            freed: 10.0,
-            searches: 0,
-            improved_at: 0,
-        }) as _
+        Box::new(Neighbourhood { task: task.clone(), space: None, each, freed: 10.0 }) as _
     })
 }
 
@@ -40,9 +30,6 @@ struct Neighbourhood<'m> {
     each: f64,
     /// About how many options a search may replace.
     freed: f64,
-    searches: u64,
-    /// The search that last found a better solution.
-    improved_at: u64,
 }
 
 impl<'m> Method<'m> for Neighbourhood<'m> {
@@ -51,9 +38,8 @@ impl<'m> Method<'m> for Neighbourhood<'m> {
     }
 
     fn estimate(&self) -> Estimate {
-        let size = self.task.matrix().option_count() as f64 / LARGE;
-        let luck = if self.searches <= 2 * self.improved_at { size * size } else { 0.0 };
-        Estimate::lucky(luck.clamp(LEAST_LUCK, MOST_LUCK), self.each)
+        let is_large = self.task.matrix().option_count() >= LARGE;
+        Estimate::on_trial(if is_large { 2.0 * self.each } else { 0.0 }, self.each)
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
@@ -68,15 +54,11 @@ impl<'m> Method<'m> for Neighbourhood<'m> {
             None => self.space.insert(store.space(&self.task, sink)?),
         };
         let odds = (self.freed / best.len() as f64).min(0.9);
-        let kept = best.iter().copied().filter(|_| sink.rng.f64() >= odds);
+        let kept = best.iter().copied().filter(|_| sink.rng.fraction() >= odds);
         let around = root.child(&kept.map(Decision::Take).collect::<Vec<_>>(), 1.0);
         let rng = Some(sink.rng.fork());
         sink.budget = sink.work + self.each as Work;
         let rest = space.with_dependent_mut(|_, space| search(&mut **space, &around, sink, rng))?;
-        self.searches += 1;
-        if sink.best.is_some() {
-            self.improved_at = self.searches;
-        }
         self.freed = (self.freed * if rest.is_empty() { 1.2 } else { 0.8 }).clamp(1.0, 1e6);
         Ok(Step::Paused)
     }

@@ -8,7 +8,6 @@ use super::violations::{Bag, Flip, Violations, flip_to};
 use crate::engine::Outline;
 use crate::engine::method::sink::{Sink, Work};
 use crate::engine::method::{Estimate, Lease, Method, Proposal, Step, Task};
-use crate::engine::methods::patience::Patience;
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Cost, OptionId};
@@ -21,12 +20,22 @@ const LONGEST_TABU: u64 = 3;
 /// Its tables have a place for each unit of a weight.
 const HEAVIEST: u32 = 64;
 const BYTES_PER_ENTRY: usize = 64;
+/// The work, for each entry of the matrix, that shows whether it is of any use.
+const TRIAL: f64 = 1000.0;
+/// With more options than this a proof is unlikely, so it is the best solution that matters.
+const MOST_PROVABLE: usize = 1000;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let weights = task.matrix().options.values().iter().map(|entry| entry.weight());
     (weights.max() <= Some(HEAVIEST)).then_some(())?;
-    let (patience, memory) = (Patience::new(task, 1000.0), task.context.memory.lease());
-    Some(Box::new(Weighting { task: task.clone(), patience, memory, walk: None }))
+    let subproblem = &task.subproblem;
+    // Where items partition the options, the bounded search finds better solutions than this does.
+    let is_the_best_hope = !subproblem.costs.is_empty()
+        && task.matrix().option_count() > MOST_PROVABLE
+        && subproblem.partition().is_none();
+    let trial = if is_the_best_hope { f64::INFINITY } else { task.per_entry(TRIAL) };
+    let memory = task.context.memory.lease();
+    Some(Box::new(Weighting { task: task.clone(), trial, memory, walk: None }))
 }
 
 struct Walk {
@@ -103,14 +112,14 @@ impl Walk {
     }
 
     fn tabu(sink: &mut Sink) -> u64 {
-        1 + sink.rng.u64(1..=LONGEST_TABU)
+        2 + sink.rng.below(LONGEST_TABU)
     }
 
     /// False if the cost can fall no further.
     fn save(&mut self, tabu: u64, sink: &mut Sink) -> bool {
         let savings = &self.savings.members;
         let looks = savings.len().min(MOST_COMPARED);
-        let start = sink.rng.usize(..savings.len().max(1));
+        let start = sink.rng.index(savings.len().max(1));
         let (wrapped, from_start) = savings.split_at(start);
         let direct = looks.min(from_start.len());
         let best =
@@ -122,7 +131,7 @@ impl Walk {
     /// False if some bound cannot be kept at all.
     fn mend(&mut self, sink: &mut Sink) -> bool {
         let broken = &self.violations.broken.members;
-        let remedies = self.violations.remedies(broken[sink.rng.usize(..broken.len())]);
+        let remedies = self.violations.remedies(broken[sink.rng.index(broken.len())]);
         sink.work += 20 + 2 * remedies.len() as Work;
         let possible = remedies.filter(|&flip| self.violations.can_flip(flip));
         let best = self.best(possible, Self::tabu(sink));
@@ -156,7 +165,7 @@ impl Walk {
 
 struct Weighting<'m> {
     task: Task<'m>,
-    patience: Patience,
+    trial: f64,
     memory: Lease<'m>,
     walk: Option<Walk>,
 }
@@ -168,7 +177,7 @@ impl<'m> Method<'m> for Weighting<'m> {
 
     fn estimate(&self) -> Estimate {
         let setup = if self.walk.is_none() { self.task.per_entry(50.0) } else { 0.0 };
-        Estimate::lucky(self.patience.luck(), setup + self.task.quanta(0.5))
+        Estimate::on_trial(self.trial, setup + self.task.quanta(0.5))
     }
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
@@ -185,16 +194,12 @@ impl<'m> Method<'m> for Weighting<'m> {
             walk.jump(best, subproblem);
         }
         loop {
-            let known = walk.known;
             if !walk.step(sink) {
                 return Ok(Step::GaveUp);
-            } else if walk.known < known {
-                self.patience.reward(sink);
             }
             sink.steps += 1;
             sink.poll()?;
             if sink.is_spent() {
-                self.patience.end_turn(sink);
                 return Ok(Step::Paused);
             }
         }

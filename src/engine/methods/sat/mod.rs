@@ -29,8 +29,6 @@ use crate::stop::{Stop, Stopped};
 /// It leaves a task with more solutions than this to the search, since each slows the next.
 const MOST_SOLUTIONS: usize = 64;
 const MOST_IF_FORCED: usize = 1000;
-/// Its share where it seldom wins: under a cutoff, for many solutions, and with long clauses.
-const SIDE_LUCK: f64 = 0.1;
 /// It wins where a learnt clause has less than this part of the variables: 0.3 to 4% on Star
 /// Battle, sudokus and Latin squares, and 9 to 14% on queens, where the search wins.
 const SHORT_CLAUSE: f64 = 0.06;
@@ -58,19 +56,19 @@ const BYTES_PER_VARIABLE: usize = 200;
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let is_forced = task.settings().strategy == Strategy::Clauses;
     let is_priced = !task.subproblem.costs.is_empty();
-    let luck = match task.want {
+    let is_suited = match task.want {
         // It could not give up once the solutions of one root were listed.
         Want::First(2..) | Want::Every if task.roots.len() > 1 => return None,
-        _ if is_forced => 1.0,
+        _ if is_forced => true,
         _ if is_priced && !has_few_costs(task) => return None,
-        Want::First(most) if !is_priced && most <= MOST_SOLUTIONS as u64 => 1.0,
-        _ => SIDE_LUCK,
+        Want::First(most) if !is_priced && most <= MOST_SOLUTIONS as u64 => true,
+        _ => false,
     };
     let (task, memory) = (task.clone(), task.context.memory.lease());
     Some(Box::new(Clauses {
         literals: literals(&task),
         task,
-        luck,
+        is_suited,
         is_forced,
         memory,
         learner: None,
@@ -94,7 +92,7 @@ fn has_few_costs(task: &Task) -> bool {
 
 struct Clauses<'m> {
     task: Task<'m>,
-    luck: f64,
+    is_suited: bool,
     /// A guess at the size of its formula.
     literals: Work,
     is_forced: bool,
@@ -381,25 +379,21 @@ impl<'m> Method<'m> for Clauses<'m> {
         let setup = (WORK_PER_LITERAL * self.literals + FEWEST_CONFLICTS * WORK_PER_CONFLICT)
             as f64
             + self.task.quanta(0.5);
-        let (spent, next, is_short) = self.learner.as_ref().map_or((0.0, setup, true), |learner| {
+        let (next, is_short) = self.learner.as_ref().map_or((setup, true), |learner| {
             let Learner { solver, work, .. } = learner;
             let conflicts = (solver.num_conflicts() + 1) as f64;
             let length = solver.cb().learnt_literals as f64 / conflicts;
             let next = FEWEST_CONFLICTS as f64 * *work as f64 / conflicts;
-            (*work as f64, next, length < SHORT_CLAUSE * f64::from(solver.num_vars()))
+            (next, length < SHORT_CLAUSE * f64::from(solver.num_vars()))
         });
-        if self.luck > SIDE_LUCK && is_short {
-            // With no way to foresee its end, it expects to be most of the way there.
-            return Estimate {
-                luck: self.luck,
-                next,
-                ..Estimate::new(spent / 4.0 + 8.0 * setup, 4.0)
-            };
-        }
         // A count of a puzzle's few solutions is a search for them.
         let has_few = self.learner.as_ref().is_some_and(|learner| learner.found.len() < 3);
         let is_puzzle = is_short && has_few && self.task.subproblem.costs.is_empty();
-        Estimate::lucky(if is_puzzle { 1.0 } else { SIDE_LUCK }, next)
+        if is_puzzle || (self.is_suited && is_short) {
+            Estimate::open_ended(next)
+        } else {
+            Estimate::unlikely(next)
+        }
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {

@@ -61,7 +61,7 @@ impl<'m> Method<'m> for Brute {
     }
 
     fn estimate(&self) -> Estimate {
-        Estimate::new(3.0 * self.candidates(), 2.0)
+        Estimate::new(3.0 * self.candidates())
     }
 
     fn fork(&self) -> Proposal<'m> {

@@ -223,7 +223,7 @@ impl<'m> Links<'m> {
                 (tightest, fewest, ties) = (Some(id), spare, 1);
             } else if let Some(rng) = node.rng.as_mut().filter(|_| spare == fewest) {
                 ties += 1;
-                tightest = if rng.u32(..ties) == 0 { Some(id) } else { tightest };
+                tightest = if rng.below(ties) == 0 { Some(id) } else { tightest };
             }
             id = item.next;
             self.work += 4;
@@ -241,7 +241,7 @@ impl<'m> Links<'m> {
 
     /// Of the item's first options, one that rules out the fewest: the greedy way to many.
     fn loneliest(&mut self, item: ItemId, compared: u32, node: &mut Node) -> Option<OptionId> {
-        let salt = node.rng.as_mut().map_or(0, |rng| rng.u32(..));
+        let salt = node.rng.as_mut().map_or(0, |rng| rng.word() as u32);
         let rivals = |option: OptionId| {
             let items =
                 self.matrix.options[option].iter().map(|entry| self.items[entry.item as usize]);
@@ -278,7 +278,7 @@ impl<'m> Links<'m> {
                 .rng
                 .as_mut()
                 .filter(|_| need == 1)
-                .map_or(0, |rng| rng.u32(..live.min(MOST_COMPARED as u32)));
+                .map_or(0, |rng| rng.index(MOST_COMPARED.min(live as usize)) as u32);
             self.work += 4 * Work::from(skip);
             node.candidates.extend(self.occurrences(id).nth(skip as usize));
         } else {

@@ -11,10 +11,9 @@ pub(crate) mod probe;
 pub(crate) mod relax;
 pub(crate) mod searcher;
 
-use fastrand::Rng;
-
 use crate::engine::method::sink::Sink;
 use crate::engine::model::root::{Decision, Root};
+use crate::engine::random::Rng;
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
 

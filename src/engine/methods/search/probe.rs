@@ -1,10 +1,9 @@
 //! Foresees the size of a search from a sample of its paths.
 
-use fastrand::Rng;
-
 use super::{Branch, Cursor, Space};
 use crate::engine::method::sink::{KERNEL_STEPS_PER_WORK, Sink, Work};
 use crate::engine::model::root::Root;
+use crate::engine::random::Rng;
 use crate::stop::Stopped;
 
 /// What a search of some roots would meet.
@@ -69,7 +68,7 @@ fn probe<S: Space + ?Sized>(
         };
         while let Some(option) = cursor.candidates.pop() {
             let odds = choice.odds();
-            let rest = choice.without_next().filter(|_| rng.f64() >= odds);
+            let rest = choice.without_next().filter(|_| rng.fraction() >= odds);
             let alive = match rest {
                 Some(_) => cursor.space.exclude(option),
                 None => cursor.take(option, sink),

@@ -19,7 +19,7 @@ use crate::engine::model::subproblem::Subproblem;
 use crate::engine::split::automorphisms;
 use crate::engine::split::symmetry::{orbits, with_images};
 use crate::engine::tuning::{
-    BRIEF_OPTIMUM, BRIEF_SEARCH, LEAST_ROOT_WORK, PROBING, SEARCH_DOUBT, SYMMETRY_SEARCH,
+    BRIEF_OPTIMUM, BRIEF_SEARCH, LEAST_ROOT_WORK, PROBING, SYMMETRY_SEARCH,
 };
 use crate::engine::{Outline, Strategy};
 use crate::matrix::Lists;
@@ -323,14 +323,13 @@ impl<'m> Method<'m> for Searcher<'m> {
 
     fn estimate(&self) -> Estimate {
         let has_costs = !self.task.subproblem.costs.is_empty();
-        let luck = match (self.style, self.task.want) {
-            (Style::Plain, Want::First(_)) => 1.0,
+        let is_open_ended = match (self.style, self.task.want) {
+            (Style::Plain | Style::Bounded | Style::Exhaustive, Want::First(_)) => true,
             // A listing goes on once it has a batch.
-            (Style::Plain, Want::Every) if self.task.weigher.is_none() => 1.0,
-            (Style::Bounded | Style::Exhaustive, Want::First(_)) => 0.5,
+            (Style::Plain, Want::Every) => self.task.weigher.is_none(),
             // Under a loose cutoff both look hopeless, but only bounds gain from a better solution.
-            (Style::Bounded, _) if has_costs => 1.0,
-            _ => 0.0,
+            (Style::Bounded, _) => has_costs,
+            _ => false,
         };
         let is_symmetric = !self.task.subproblem.symmetries().is_empty();
         let is_first = matches!(self.style, Style::Plain | Style::Brief);
@@ -338,7 +337,7 @@ impl<'m> Method<'m> for Searcher<'m> {
             // Without bounds, a cutoff prunes little but a cover.
             Stage::Trying(_) | Stage::Probing if self.is_outdone => {
                 let next = self.dive + self.task.quanta(BRIEF_SEARCH);
-                Estimate { next, ..Estimate::new(self.task.quanta(1e6), SEARCH_DOUBT) }
+                Estimate { next, ..Estimate::new(self.task.quanta(1e6)) }
             }
             Stage::Trying(_) if is_first => Estimate::unexamined(self.dive),
             Stage::Trying(_) if has_costs => {
@@ -353,16 +352,11 @@ impl<'m> Method<'m> for Searcher<'m> {
                     + self.task.quanta(3e-4)
                         * self.most_roots()
                         * f64::from(u8::from(is_symmetric)),
-                ..Estimate::new(
-                    self.foreseen.work / if is_symmetric { 4.0 } else { 1.0 },
-                    SEARCH_DOUBT,
-                )
+                ..Estimate::new(self.foreseen.work / if is_symmetric { 4.0 } else { 1.0 })
             },
-            Stage::Searching => {
-                Estimate { next: self.dive, ..Estimate::new(self.foreseen.work, SEARCH_DOUBT) }
-            }
+            Stage::Searching => Estimate { next: self.dive, ..Estimate::new(self.foreseen.work) },
         };
-        Estimate { luck, ..estimate }
+        Estimate { trial: if is_open_ended { f64::INFINITY } else { 0.0 }, ..estimate }
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {

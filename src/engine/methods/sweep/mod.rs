@@ -82,7 +82,7 @@ impl<'m> Method<'m> for Sweep<'m> {
         match (&self.order, &self.in_hand) {
             (_, Some(remainder)) => remainder.pass.estimate(self.lease.room()),
             // An earlier run thought it worth its turns, and a look will tell.
-            _ if self.saved.is_some() => Estimate::new(set_up, 4.0),
+            _ if self.saved.is_some() => Estimate::new(set_up),
             (Some(order), None) => Estimate { next: set_up, ..order.estimate() },
             (None, None) => Estimate::unexamined(self.finding_work * self.task.quanta(1e-6)),
         }

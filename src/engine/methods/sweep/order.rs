@@ -74,8 +74,7 @@ impl Order {
     /// Dead ends and narrow amounts merge more states than the widths foresee, but seldom leave
     /// less than the square root.
     pub fn estimate(&self) -> Estimate {
-        let doubt = (self.log_states() / 4.0).min(150.0).exp2();
-        Estimate::new(WORK_PER_STATE * doubt.powi(3), doubt.max(4.0))
+        Estimate::new(WORK_PER_STATE * (0.75 * self.log_states()).min(450.0).exp2())
     }
 
     /// The same order for some of the options, which are rising and get new numbers.

@@ -29,7 +29,6 @@ pub(super) const LEAST_MEMORY: usize = 16 << 10;
 /// Two layers of this size and their index fit the second cache.
 const BUCKET_BYTES: usize = 96 << 10;
 const LONGEST_PHASE: usize = 16;
-const MOST_DOUBT: f64 = 100.0;
 /// Raise this whenever a saved table comes to be read in another way.
 const FORMAT: u32 = 1;
 
@@ -246,7 +245,7 @@ impl Pass {
 
     /// With `room` bytes. A table that does not fit is made again for each of many roots.
     pub fn estimate(&self, room: usize) -> Estimate {
-        let Table { decided, rate, spent, next, marks: [(marked, logarithm), _], .. } = self.table;
+        let Table { decided, rate, next, marks: [(marked, logarithm), _], .. } = self.table;
         if decided == 0 {
             return self.order().estimate();
         }
@@ -256,8 +255,7 @@ impl Pass {
         let bytes: usize = self.table.buckets.iter().map(Layer::bytes).sum();
         let excess = 2.0 * largest * bytes as f64 / states as f64 / room.max(LEAST_MEMORY) as f64;
         let left = rate * all * excess.max(1.0);
-        let doubt = 2.0 * (1.0 + left / spent as f64).powf(0.3);
-        Estimate { next, bytes: self.bytes(), ..Estimate::new(left, doubt.min(MOST_DOUBT)) }
+        Estimate { next, ..Estimate::new(left) }
     }
 
     /// The same steps give the same table, whatever matrix and order they come from.

@@ -359,7 +359,7 @@ impl Calculation for Twins {
         let (done, left) = (self.foreseen[0] - self.foreseen[action], self.foreseen[action]);
         let measured = (spent + 1e4) / (done + 1e4 / WORK_PER_STATE);
         let rate = measured.max((measured * WORK_PER_STATE).sqrt());
-        Estimate::new(left * rate, 2.0 * (1.0 + left / (done + 1.0)).powf(0.15))
+        Estimate::new(left * rate)
     }
 
     fn advance(

@@ -9,10 +9,9 @@
 //! Lanes are *aligned* if options at the same place of two lanes always clash. A state then also
 //! needs as many places as it has lanes (Hall's condition), which spares a quarter of the steps.
 
-use fastrand::Rng;
-
 use super::layout::ones;
 use crate::engine::cpu::{Cpu, Simd, Table, Task, slot};
+use crate::engine::random::Rng;
 
 pub(super) const LANE_WIDTH: usize = 16;
 pub(super) const MOST_LANES: usize = 24;
@@ -129,8 +128,8 @@ impl Kernel {
                 }
                 weight *= f64::from(count);
                 steps += weight;
-                let chosen =
-                    (0..rng.u32(..count)).fold(left[lane], |options, _| options & (options - 1));
+                let chosen = (0..rng.below(count.into()))
+                    .fold(left[lane], |options, _| options & (options - 1));
                 let compatible =
                     &self.compatible[lane * LANE_WIDTH + chosen.trailing_zeros() as usize];
                 left.iter_mut().zip(compatible).for_each(|(left, compatible)| *left &= compatible);

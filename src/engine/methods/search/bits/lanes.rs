@@ -6,8 +6,6 @@
 
 use std::ops::RangeInclusive;
 
-use fastrand::Rng;
-
 use super::Bits;
 use super::kernel::{Kernel, LANE_WIDTH, MOST_LANES};
 use super::layout::{ABSENT, Layout, common, count, ones};
@@ -17,6 +15,7 @@ use crate::engine::cpu::Cpu;
 use crate::engine::method::sink::{KERNEL_STEPS_PER_WORK, Sink, Want, Work};
 use crate::engine::methods::search::Node;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::Rng;
 use crate::matrix::{Bounds, ItemId, Lists, OptionId};
 use crate::stop::Stopped;
 

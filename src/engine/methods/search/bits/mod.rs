@@ -274,7 +274,7 @@ impl<'m> Bits<'m> {
         if !self.look_ahead(node) {
             return Ok(Branch::Done);
         }
-        let salt = node.rng.as_mut().map_or(0, |rng| rng.u32(..));
+        let salt = node.rng.as_mut().map_or(0, |rng| rng.word() as u32);
         let Some((choice, item)) = self.tightest(salt) else {
             let Some(first) = ones(self.live().iter().copied()).next() else {
                 return Ok(Branch::Solution);

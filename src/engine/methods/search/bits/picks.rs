@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use fastrand::Rng;
 use itertools::Itertools;
+
+use crate::engine::random::Rng;
 
 pub(super) struct Picks {
     pub lanes: usize,
@@ -38,10 +39,13 @@ impl Picks {
 
     /// Each is equally likely. There must be one.
     pub fn random(&self, rng: &mut Rng) -> Vec<usize> {
-        let (mut index, mut extras) = (rng.u64(..self.count()), *self.extras.start());
+        let (mut index, mut extras) = (rng.below(self.count()), *self.extras.start());
         while let Some(later) = index.checked_sub(self.count_with(extras)) {
             (index, extras) = (later, extras + 1);
         }
-        (0..self.needed).chain(rng.choose_multiple(self.needed..self.lanes, extras)).collect()
+        let mut lanes: Vec<usize> = (0..self.lanes).collect();
+        rng.shuffle(&mut lanes[self.needed..]);
+        lanes.truncate(self.needed + extras);
+        lanes
     }
 }

@@ -18,7 +18,7 @@ use crate::engine::{Best, Outline};
 use crate::matrix::Cost;
 use crate::stop::Stopped;
 
-pub(super) struct Passes<'m> {
+pub(super) struct Deepening<'m> {
     task: Task<'m>,
     bound: Cost,
     has_root_bound: bool,
@@ -40,7 +40,7 @@ struct Pass<'m> {
     is_resumed: bool,
 }
 
-impl<'m> Passes<'m> {
+impl<'m> Deepening<'m> {
     pub fn new(task: &Task<'m>, saved: Saved) -> Self {
         let mut passes = Self {
             task: task.clone(),
@@ -53,7 +53,7 @@ impl<'m> Passes<'m> {
             last_work: 0,
             last_outline: None,
         };
-        if let Saved::Passes { bound, cutoff, pass } = saved {
+        if let Saved::Deepening { bound, cutoff, pass } = saved {
             passes.bound = passes.bound.max(bound);
             passes.pass = (!matches!(*pass, Saved::Fresh)).then(|| passes.begin(cutoff, *pass));
         }
@@ -114,7 +114,7 @@ impl<'m> Passes<'m> {
     }
 }
 
-impl Plan for Passes<'_> {
+impl Plan for Deepening<'_> {
     fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
         let most = results.to_beat(self.task.cutoff);
         self.to_beat = most;
@@ -177,7 +177,7 @@ impl Plan for Passes<'_> {
     fn save(&self) -> Saved {
         let cutoff = self.pass.as_ref().and_then(|pass| pass.cutoff);
         let pass = self.pass.as_ref().map(|pass| pass.plan.save()).unwrap_or_default();
-        Saved::Passes { bound: self.bound, cutoff, pass: Box::new(pass) }
+        Saved::Deepening { bound: self.bound, cutoff, pass: Box::new(pass) }
     }
 
     fn share(&self) -> f64 {
@@ -192,13 +192,13 @@ impl Plan for Passes<'_> {
         let next = match &self.pass {
             // The last pass is all that is left.
             Some(pass) if pass.cutoff >= Some(self.to_beat) => {
-                return Estimate { luck: 1.0, ..pass.plan.estimate() };
+                return Estimate { trial: f64::INFINITY, ..pass.plan.estimate() };
             }
             Some(pass) => pass.plan.estimate().next,
             None if self.has_root_bound => self.task.per_entry(10.0),
             None => self.task.per_entry(100.0) + self.task.quanta(1.0),
         };
-        Estimate::lucky(1.0, next)
+        Estimate::open_ended(next)
     }
 }
 
@@ -225,8 +225,9 @@ mod tests {
         let (counted, pending) = (Counts::default(), Roots::default());
         let done = Saved::Attempt { counted, pending, state: None };
         let rivals = ["search", "bounded"].map(|name| (name.to_owned(), done.clone()));
-        let pass = Box::new(Saved::Turns(rivals.into()));
-        let mut passes = Passes::new(&task, Saved::Passes { bound: 1, cutoff: Some(4), pass });
+        let pass = Box::new(Saved::Portfolio(rivals.into()));
+        let mut passes =
+            Deepening::new(&task, Saved::Deepening { bound: 1, cutoff: Some(4), pass });
         let same = task.subproblem.with(matrix.clone(), task.subproblem.costs.clone());
         task.subproblem.with_cuts.get_or_init(|| Arc::new(same));
         let best = Some(Best { cost: 5, options: vec![1] });
