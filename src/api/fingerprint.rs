@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 use super::answer::Goal;
 use crate::matrix::Matrix;
 use crate::problem::{
-    Amount, CellId, CellMap, Colour, KindId, Move, Placement, Problem, Relation, Sense, Tally,
-    Targets, Terrain, Topology, Truce,
+    Amount, CellId, CellMap, Colour, Connection, Joining, KindId, Move, Placement, Problem,
+    Relation, Sense, Tally, Targets, Terrain, Topology, Truce,
 };
 
 #[derive(Default)]
@@ -212,7 +212,21 @@ impl Fingerprint {
             hash.list(&under.maps, Self::cell_map);
             hash.number(under.colours);
         });
+        self.section("connections", &problem.connections, Self::connection);
         self.section("by", problem.by.then_some(()), |_, ()| {});
+    }
+
+    fn connection(&mut self, connection: &Connection) {
+        self.list(&connection.kinds, Self::set);
+        self.moves(&connection.moves);
+        match &connection.form {
+            Joining::Region => self.text("region"),
+            Joining::Loop => self.text("loop"),
+            Joining::Path(ends) => {
+                self.text("path");
+                self.list(ends.iter().copied(), Self::number);
+            }
+        }
     }
 
     fn cell_map(&mut self, map: &CellMap) {

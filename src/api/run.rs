@@ -180,7 +180,9 @@ impl<'a> Run<'a> {
                 let mut placed: Vec<_> =
                     options.iter().flat_map(|&id| compiled.placed(id)).collect();
                 placed.sort_unstable();
-                let total = problem::check(&board.problem, &placed).map_err(wrong_solution)?;
+                let links: Vec<_> = options.iter().filter_map(|&id| compiled.link(id)).collect();
+                let total =
+                    problem::check(&board.problem, &placed, &links).map_err(wrong_solution)?;
                 (Choices::Board(Position::new(board.layout(), &board.problem, &placed)), total)
             }
             Form::Cover(matrix, _) if !matrix.is_solution(options) => {

@@ -28,7 +28,7 @@ pub(super) fn maps(context: &Context) -> Result<Vec<PartialMap>> {
         return turns(context).map(map).collect();
     };
     let colours = if under.colours { problem.colours.len() } else { 0 };
-    let size = context.options.len().max(context.grid.cell_count()).max(1);
+    let size = context.choices().len().max(context.grid.cell_count()).max(1);
     let room = (1..=colours).fold(MOST_IMAGES / size, |room, factor| room / factor);
     let mut maps = Vec::new();
     for cells in cell_maps(context, under, room)? {

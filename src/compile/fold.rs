@@ -22,7 +22,7 @@ pub(super) struct Orbits {
 impl Orbits {
     /// `None` if the problem asks for no symmetry.
     pub fn new(context: &Context) -> Result<Option<Self>> {
-        let (problem, options) = (context.problem, &context.options);
+        let (problem, options) = (context.problem, context.choices());
         if problem.symmetric.is_empty() {
             return Ok(None);
         }
@@ -30,7 +30,7 @@ impl Orbits {
         let mut orbits = Self { members: Lists::default(), numbers: vec![None; options.len()] };
         // For each placement, the first of those from which it was reached.
         let mut reached_from = vec![None; options.len()];
-        for first in options.ids() {
+        for first in options {
             if *reached_from[first as usize].get_or_insert(first) != first {
                 continue;
             }

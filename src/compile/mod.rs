@@ -11,6 +11,7 @@ mod budget;
 mod classes;
 mod cliques;
 mod conditions;
+mod degrees;
 mod draft;
 mod equivalence;
 mod fold;
@@ -20,6 +21,7 @@ mod index;
 mod lines;
 mod motions;
 mod moves;
+mod networks;
 mod options;
 mod origin;
 mod pigeonhole;
@@ -41,7 +43,7 @@ use fixedbitset::FixedBitSet;
 use itertools::{Either, Itertools};
 
 use crate::matrix::{Cost, Lists, Matrix, OptionId};
-use crate::problem::{CellId, Placement, Problem, Sense};
+use crate::problem::{CellId, Link, Placement, Problem, Sense};
 use crate::stop::Stop;
 use beams::Attacks;
 use budget::Budget;
@@ -52,6 +54,7 @@ use fold::{Orbits, PartialMap};
 use geometry::Grid;
 use index::Index;
 use motions::Map;
+use networks::Networks;
 use options::Options;
 
 /// Above this many options, looking for symmetries costs more than it is likely to save.
@@ -79,6 +82,8 @@ type Result<T> = std::result::Result<T, CompileError>;
 pub(crate) struct Compiled {
     pub matrix: Matrix,
     placements: Arc<Options>,
+    /// The cells of the options that follow the placements.
+    links: Vec<Link>,
     /// Where the problem is folded, the placements of each option. Otherwise each has one.
     orbits: Option<Lists<OptionId>>,
     /// One an item.
@@ -92,7 +97,8 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    /// What an option stands for: one placement, or an orbit of them, or none if it is auxiliary.
+    /// What an option stands for: one placement, or an orbit of them, or none if it is a link or
+    /// an auxiliary.
     pub fn placed(&self, option: OptionId) -> impl Iterator<Item = Placement> + Clone {
         let members = match &self.orbits {
             Some(orbits) if (option as usize) < orbits.len() => {
@@ -105,11 +111,17 @@ impl Compiled {
         members.map(|member| self.placements.placement(member))
     }
 
+    /// The cells that an option links, if it is a link.
+    pub fn link(&self, option: OptionId) -> Option<Link> {
+        self.links.get((option as usize).checked_sub(self.placements.len())?).copied()
+    }
+
     /// Gives the matrix each option's cost, and its cells as its ranks.
     fn describe_options(&mut self, problem: &Problem, budget: &Budget) -> Result<()> {
         let mut ranks = Lists::default();
         let mut cells = Vec::new();
-        let is_implied = self.placements.are_cells() && self.orbits.is_none();
+        let is_implied =
+            self.placements.are_cells() && self.orbits.is_none() && self.links.is_empty();
         for option in self.matrix.placement_ids().take_while(|_| !is_implied) {
             budget.spend(1)?;
             cells.extend(self.placed(option).flat_map(|placement| problem.cells(placement)));
@@ -136,6 +148,7 @@ struct Context<'a> {
     problem: &'a Problem,
     grid: Grid<'a>,
     options: Arc<Options>,
+    networks: Networks<'a>,
     /// One a piece.
     attacks: Vec<Attacks>,
     /// The kinds that stop rides, and that may be on the board.
@@ -148,24 +161,33 @@ impl<'a> Context<'a> {
         let budget = Budget::new(stop);
         let grid = Grid::new(&problem.board);
         let options = Arc::new(Options::new(problem, &budget)?);
+        let networks = Networks::new(problem, &grid, &options, &budget)?;
         let attacks = problem.pieces.iter().map(|piece| Attacks::new(&grid, piece)).collect();
         let mut shields = FixedBitSet::with_capacity(problem.kinds.len());
         shields.extend(problem.shields.ones().filter(|&kind| problem.kinds[kind].amount.most > 0));
-        Ok(Self { problem, grid, options, attacks, shields, budget })
+        Ok(Self { problem, grid, options, networks, attacks, shields, budget })
     }
 
     fn cells(&self, option: OptionId) -> impl ExactSizeIterator<Item = CellId> + Clone {
         self.problem.cells(self.options.placement(option))
     }
 
+    /// The options that tell solutions apart: the placements, and then the links.
+    fn choices(&self) -> std::ops::Range<OptionId> {
+        0..self.networks.links.end
+    }
+
     /// The option to which a map takes this one.
     fn moved(&self, option: OptionId, map: &Map) -> Option<OptionId> {
+        if self.networks.links.contains(&option) {
+            return self.networks.moved(option, map);
+        }
         self.options.find(map.placement(self.problem, self.options.placement(option))?)
     }
 
     fn all_moved(&self, map: &Map) -> Result<PartialMap> {
-        self.budget.spend(self.options.len())?;
-        Ok(self.options.ids().map(|option| self.moved(option, map)).collect())
+        self.budget.spend(self.choices().len())?;
+        Ok(self.choices().map(|option| self.moved(option, map)).collect())
     }
 }
 
@@ -213,12 +235,16 @@ fn translate(context: &Context, conditions: &Conditions, wanted: Wanted) -> Resu
     let mut found = search.run(wanted)?;
     drop(costs);
 
-    let mut folded_by = None;
+    let (mut folded_by, mut connections) = (None, Vec::new());
     if orbits.is_some() || !conditions.are_plain(context) {
-        draft = draft.rewritten(context, draft.options, |&occurrence| Some(occurrence))?;
-        conditions.write(context, &mut draft, false)?;
+        draft =
+            draft.rewritten(context, context.choices().len(), |&occurrence| Some(occurrence))?;
+        let visited = degrees::surely_visited(context, &draft)?;
+        impossible = impossible.or_else(|| degrees::obstacle(context, &visited));
+        connections = conditions.write_auxiliaries(context, &mut draft, &visited)?;
         if let Some(orbits) = orbits {
-            match found.folded(&orbits) {
+            // An option that stood for several pieces would join them.
+            match found.folded(&orbits).filter(|_| connections.is_empty()) {
                 Some(folded) => {
                     (draft, found) = (orbits.fold(context, &draft)?, folded);
                     folded_by = Some(orbits.members);
@@ -232,11 +258,13 @@ fn translate(context: &Context, conditions: &Conditions, wanted: Wanted) -> Resu
     }
 
     let (mut matrix, origins) = draft.finish(context, index, impossible.is_some())?;
+    matrix.connections = connections;
     let (names, symmetries) = found.generators.into_iter().unzip();
     (matrix.symmetries, matrix.equivalence) = (symmetries, found.equivalence);
     Ok(Compiled {
         matrix,
         placements: Arc::clone(&context.options),
+        links: context.networks.linked_cells(),
         orbits: folded_by,
         origins,
         deductions: findings.deductions,
@@ -266,7 +294,7 @@ fn write_draft(
         cliques::cover(context, &classes, graph, &mut draft)?;
     }
     rules::write(context, &mut draft)?;
-    conditions.write(context, &mut draft, true)?;
+    conditions.write_plain(context, &mut draft)?;
     let teams = patterns.iter().filter_map(lines::Pattern::team);
     Ok((draft, teams.collect()))
 }

@@ -58,6 +58,13 @@ pub(crate) enum Origin {
         statement: u32,
         cell: CellId,
     },
+    /// The links of a loop or a path at one cell.
+    Degree {
+        statement: u32,
+        cell: CellId,
+    },
+    /// That a loop has pieces, or that a path has two ends.
+    Connect(u32),
     /// An attack on a cell that depends on other pieces.
     Ban(CellId),
     /// It decides an auxiliary option.
@@ -107,6 +114,12 @@ impl Origin {
             Self::Tally { statement, cell: at } => {
                 format!("`{}` at {}", problem.tallies[statement as usize].text, cell(at))
             }
+            Self::Degree { statement, cell: at } => {
+                format!("`{}` at {}", problem.connections[statement as usize].text, cell(at))
+            }
+            Self::Connect(statement) => {
+                format!("`{}`", problem.connections[statement as usize].text)
+            }
             Self::Ban(at) => format!("an attack at {} that depends on other pieces", cell(at)),
             Self::Definition => "the definition of an auxiliary option".to_owned(),
             Self::Symmetric => "`symmetric under`".to_owned(),
@@ -137,6 +150,8 @@ impl Origin {
             Self::Balance { .. } => "balanced groups",
             Self::Cover(_) => "cells to cover",
             Self::Tally { .. } => "neighbourhood counts",
+            Self::Degree { .. } => "counts of links",
+            Self::Connect(_) => "loops and paths",
             Self::Ban(_) => "bans on conditional attacks",
             Self::Definition => "links between auxiliaries",
             Self::Symmetric => "symmetry rules",

@@ -55,7 +55,7 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(mut self, wanted: Wanted) -> Result<Found> {
-        let affordable = self.context.options.len() <= MOST_SYMMETRIC_OPTIONS
+        let affordable = self.context.choices().len() <= MOST_SYMMETRIC_OPTIONS
             && self.draft.occurrences.values().len() <= MOST_SYMMETRIC_ENTRIES;
         if !(wanted.equivalence || (wanted.symmetries && affordable)) {
             return Ok(self.found);
@@ -143,14 +143,15 @@ impl Search<'_> {
     /// The map's permutation of the placements, if it takes solutions to solutions of equal cost.
     fn as_symmetry(&self, map: &Map) -> Result<Option<Permutation>> {
         let context = self.context;
-        context.budget.spend(context.options.len())?;
-        let images = context.options.ids().map(|option| context.moved(option, map));
+        context.budget.spend(context.choices().len())?;
+        let images = context.choices().map(|option| context.moved(option, map));
         let Some(images) = images.collect::<Option<Permutation>>() else {
             return Ok(None);
         };
         let is_kept = self.keeps_costs(&images)
             && self.orbits.is_none_or(|orbits| orbits.permuted(&images).is_some())
             && self.keeps_items(&images)?
+            && context.networks.are_kept_by(map, &context.budget)?
             && self.conditions.are_kept_by(context, map)?;
         Ok(is_kept.then_some(images))
     }

@@ -126,9 +126,14 @@ fn answer(
 /// Where every map keeps the solutions, Burnside's lemma applies: the classes number as many as
 /// the mean, over the maps, of the solutions that a map leaves as they are.
 fn fresh_start(matrix: &Matrix, goal: Goal) -> Result<Snapshot, Refusal> {
-    // Merging the options of each cycle of a map keeps only these kinds of constraint.
-    const FOLDS: &[Feature] =
-        &[Feature::Tints, Feature::Bounds, Feature::Weights, Feature::Balances];
+    // The kinds of constraint that a variant keeps when it is fixed by a map.
+    const FOLDS: &[Feature] = &[
+        Feature::Tints,
+        Feature::Bounds,
+        Feature::Weights,
+        Feature::Balances,
+        Feature::Connections,
+    ];
     let burnside = goal == Goal::Distinct
         && matrix.equivalence.keeps_solutions
         && Feature::are_declared(matrix, FOLDS);

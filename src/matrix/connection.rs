@@ -34,6 +34,39 @@ pub(crate) struct Link {
 }
 
 impl Connection {
+    /// A region has none.
+    pub fn links(&self) -> &[Link] {
+        match &self.edges {
+            Edges::Region(_) => &[],
+            Edges::Loop(links) | Edges::Path(links) => links,
+        }
+    }
+
+    pub fn edge_count(&self) -> usize {
+        match &self.edges {
+            Edges::Region(pairs) => pairs.len(),
+            Edges::Loop(links) | Edges::Path(links) => links.len(),
+        }
+    }
+
+    /// The options that occupy a vertex or are a link, perhaps more than once.
+    pub fn options(&self) -> impl Iterator<Item = OptionId> {
+        self.vertices.values().iter().copied().chain(self.links().iter().map(|link| link.option))
+    }
+
+    /// The same with other numbers, which keep the order. An option without one is never taken.
+    pub fn renumbered(&self, number: impl Fn(OptionId) -> Option<OptionId>) -> Self {
+        let occupants = self.vertices.iter().map(|all| all.iter().filter_map(|&it| number(it)));
+        let renumber = |link: &Link| Some(Link { option: number(link.option)?, ..*link });
+        let links = self.links().iter().filter_map(renumber).collect();
+        let edges = match &self.edges {
+            Edges::Region(pairs) => Edges::Region(pairs.clone()),
+            Edges::Loop(_) => Edges::Loop(links),
+            Edges::Path(_) => Edges::Path(links),
+        };
+        Self { vertices: occupants.collect(), edges }
+    }
+
     /// Whether these options, which satisfy the items, also satisfy the connection.
     pub fn holds(&self, options: &[OptionId]) -> bool {
         let chosen: rustc_hash::FxHashSet<OptionId> = options.iter().copied().collect();

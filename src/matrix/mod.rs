@@ -73,6 +73,7 @@ pub(crate) struct Matrix {
     pub equivalence: Equivalence,
     /// Each placement's rising places in the order of listing; those that share one exclude each
     /// other. Solutions list by all their ranks, then by their options. Empty: a rank a placement.
+    /// The links of connections have none, and come after the other placements.
     pub ranks: Lists<u32>,
     /// Never together with balances.
     pub subcases: Option<Subcases>,

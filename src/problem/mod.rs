@@ -27,9 +27,9 @@ pub(crate) use cases::Cases;
 pub(crate) use check::{attacks_among, check};
 pub(crate) use demands::{Demand, Statements};
 pub(crate) use model::{
-    Amount, Board, CellId, CellMap, Colour, Equivalence, Field, Goal, KindId, Line, Move, Piece,
-    Placement, Print, Problem, Relation, Requirement, Sense, Shape, Tally, Targets, Terrain,
-    Topology, Truce,
+    Amount, Board, CellId, CellMap, Colour, Connection, Equivalence, Field, Goal, Joining, KindId,
+    Line, Link, Move, Piece, Placement, Print, Problem, Relation, Requirement, Sense, Shape, Tally,
+    Targets, Terrain, Topology, Truce,
 };
 pub(crate) use names::{counted, kind_name, names_piece, noun, plural};
 pub(crate) use program::{LibraryPiece, Program, piece_library};

@@ -17,7 +17,7 @@ fn problem(text: &str) -> Problem {
 fn verdict(rules: &str, pieces: &[(u32, u32)]) -> String {
     let placements: Vec<_> =
         pieces.iter().map(|&(cell, kind)| Placement::single(cell, kind)).collect();
-    let result = check(&problem(&format!("board 3\n{rules}")), &placements);
+    let result = check(&problem(&format!("board 3\n{rules}")), &placements, &[]);
     result.map_or_else(|violation| violation.to_string(), |total| total.to_string())
 }
 
@@ -48,7 +48,7 @@ fn the_checker_names_each_broken_rule() {
 fn a_short_rider_covers_no_further_for_meeting_its_twin() {
     let problem = problem("piece p = ray(0, 1, 2)\nboard 1 x 30\nplace 2 p\nignore attacks\ncover");
     let placements = [0, 1].map(|cell| Placement::single(cell, 0));
-    let violation = check(&problem, &placements).unwrap_err();
+    let violation = check(&problem, &placements, &[]).unwrap_err();
     assert!(violation.0.starts_with("(1, 5) must be covered"), "{violation}");
 }
 
@@ -90,7 +90,7 @@ fn long_evaluations_and_long_data_can_be_stopped() {
 fn verdict_on_cells(rules: &str, pieces: &[(u32, &[u32])]) -> String {
     let problem = problem(&format!("board 3\n{rules}"));
     let lay = |&(kind, cells): &(u32, &[u32])| problem.placement_on(kind, cells).unwrap();
-    let result = check(&problem, &pieces.iter().map(lay).collect::<Vec<_>>());
+    let result = check(&problem, &pieces.iter().map(lay).collect::<Vec<_>>(), &[]);
     result.map_or_else(|violation| violation.to_string(), |total| total.to_string())
 }
 

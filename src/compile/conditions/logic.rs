@@ -85,6 +85,11 @@ impl<'a> Logic<'a> {
         }
     }
 
+    /// An option that the caller's items must decide.
+    pub fn new_auxiliary(&mut self) -> Result<OptionId> {
+        self.draft.new_auxiliary()
+    }
+
     pub fn occupied(&self, cell: CellId) -> Signal {
         Signal::one_of(self.context.options.on(cell))
     }

@@ -1,11 +1,12 @@
 //! The rules that may depend on what else stands on the board: attacks that can be stopped or that
-//! need a hurdle, `cover`, and the counts around cells and pieces.
+//! need a hurdle, `cover`, the counts around cells and pieces, and `connect`.
 //!
 //! A rule is *plain* if items on the placements alone can say it. Those join the rest of the draft,
 //! where presolving and the search for symmetries see them. The others are written last, with the
 //! auxiliary options of `logic`: by a `scan` of each line where that will do, and else by `ways`.
 
 mod bans;
+mod connections;
 mod cover;
 mod invariance;
 mod logic;
@@ -18,6 +19,7 @@ use fixedbitset::FixedBitSet;
 use super::beams::{Attacks, Beam, Mode};
 use super::draft::Draft;
 use super::{Context, Result};
+use crate::matrix::Connection;
 use bans::Bans;
 use cover::Cover;
 use logic::Logic;
@@ -49,6 +51,7 @@ impl<'a> Conditions<'a> {
     pub fn are_plain(&self, context: &Context) -> bool {
         self.bans.are_plain()
             && self.cover.is_plain()
+            && context.networks.all.is_empty()
             && self.counters.iter().all(|counter| counter.is_plain(context))
     }
 
@@ -59,6 +62,7 @@ impl<'a> Conditions<'a> {
             |it: &Attacks| it.lame.is_empty() && it.beams.iter().all(|it| it.mode == Mode::Ride);
         let suits = self.counters.is_empty()
             && context.problem.balances.is_empty()
+            && context.networks.all.is_empty()
             && !context.options.has_shapes()
             && context.attacks.iter().all(rides_only);
         let mut shields = context.no_kinds();
@@ -75,9 +79,28 @@ impl<'a> Conditions<'a> {
         self.counters.iter().try_for_each(|counter| counter.reserve(context))
     }
 
-    /// Writes the rules that are plain, or the others.
-    pub fn write(&self, context: &Context, draft: &mut Draft, plain: bool) -> Result<()> {
+    pub fn write_plain(&self, context: &Context, draft: &mut Draft) -> Result<()> {
+        self.write(&mut Logic::new(context, draft), true)?;
+        assert!(draft.options == context.options.len(), "a plain rule has no auxiliary");
+        Ok(())
+    }
+
+    /// Writes the other rules. `visited` has the vertices that each loop or path surely has.
+    pub fn write_auxiliaries(
+        &self,
+        context: &Context,
+        draft: &mut Draft,
+        visited: &[FixedBitSet],
+    ) -> Result<Vec<Connection>> {
         let logic = &mut Logic::new(context, draft);
+        self.write(logic, false)?;
+        let networks = context.networks.all.iter().zip(visited);
+        networks.map(|(network, visited)| connections::write(logic, network, visited)).collect()
+    }
+
+    /// Writes the rules that are plain, or the others.
+    fn write(&self, logic: &mut Logic, plain: bool) -> Result<()> {
+        let context = logic.context;
         if !plain {
             self.bans.write(logic)?;
         }
@@ -86,7 +109,6 @@ impl<'a> Conditions<'a> {
         }
         let mut counters = self.counters.iter().filter(|it| it.is_plain(context) == plain);
         counters.try_for_each(|counter| counter.write(logic))?;
-        assert!(!plain || draft.options == context.options.len(), "a plain rule has no auxiliary");
         Ok(())
     }
 }

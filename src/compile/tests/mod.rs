@@ -72,7 +72,7 @@ fn every_subset_is_a_solution_exactly_where_the_checker_says_so() {
                 (matrix.option_ids()).filter(|option| subset >> option & 1 == 1).collect();
             let placements: Vec<_> =
                 (options.iter()).flat_map(|&option| compiled.placed(option)).collect();
-            let cost = check(&problem, &placements).ok().map(|value| -value);
+            let cost = check(&problem, &placements, &[]).ok().map(|value| -value);
             let found = matrix.is_solution(&options);
             let found = found.then(|| matrix.total_cost(&options));
             assert_eq!(found, cost, "{text}: {placements:?}");

@@ -30,8 +30,10 @@ pub(crate) enum Want {
 
 impl Want {
     /// Whether solutions may arrive in bulk: listed in no order, or counted without their costs.
+    /// Under a connection, each must be looked at.
     pub fn takes_bulk(self, subproblem: &Subproblem) -> bool {
-        self == Self::Every || (self == Self::Count && subproblem.costs.is_empty())
+        let suits = self == Self::Every || (self == Self::Count && subproblem.costs.is_empty());
+        suits && subproblem.matrix.connections.is_empty()
     }
 
     /// Whether most of the search is expected to fail, so that pruning is worth more than speed.

@@ -11,10 +11,12 @@ use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Lists, Matrix, OptionId};
 use crate::stop::{Stop, Stopped};
 
-/// Solutions list by this: all their ranks, then their placements by rank.
+/// Solutions list by this: all their ranks, then their placements by rank, and those without a
+/// rank last.
 pub(crate) fn listing_key(matrix: &Matrix, placements: &[OptionId]) -> (Vec<u32>, Vec<OptionId>) {
     let ranks = placements.iter().flat_map(|&option| matrix.ranks_of(option));
-    let by_rank = placements.iter().copied().sorted_by_key(|&option| matrix.rank(option));
+    let place = |&option: &OptionId| (matrix.ranks_of(option).next().unwrap_or(u32::MAX), option);
+    let by_rank = placements.iter().copied().sorted_by_key(place);
     (ranks.sorted_unstable().collect(), by_rank.collect())
 }
 

@@ -25,6 +25,8 @@ impl Rest {
         let own = options.iter().map(|&option| self.live[option as usize]);
         let mut solution: Vec<OptionId> = own.chain(self.taken.iter().copied()).collect();
         solution.sort_unstable();
+        // The taken options of a connection are among those of the rest too.
+        solution.dedup();
         solution
     }
 }

@@ -6,11 +6,13 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::partial::Partial;
 use super::root::Decision;
 use super::shape::{Occurrences, partitions};
 use crate::matrix::{
-    Bounds, Cost, Entry, ItemId, Lists, Matrix, Occurrence, OptionId, Permutation,
+    Bounds, Connection, Cost, Entry, ItemId, Lists, Matrix, Occurrence, OptionId, Permutation,
 };
 
 #[derive(Default)]
@@ -130,15 +132,16 @@ impl<'m> Subproblem<'m> {
     /// The reverse of `restore`, if this has such a solution.
     pub fn locate(&self, original: &[OptionId]) -> Option<Vec<OptionId>> {
         let is_taken = |&option: &OptionId| {
-            let own = self.origin.as_ref().map_or(option, |origin| origin[option][0]);
-            original.binary_search(&own).is_ok()
+            let own = self.origin.as_ref().map_or(Some(&option), |origin| origin[option].first());
+            own.is_some_and(|own| original.binary_search(own).is_ok())
         };
         let options: Vec<OptionId> = self.matrix.option_ids().filter(is_taken).collect();
         self.matrix.is_solution(&options).then_some(options)
     }
 
     /// What remains after the decisions, with the number that each remaining option has here.
-    /// `None` if they plainly leave no solution.
+    /// `None` if they plainly leave no solution. A taken option that is part of a connection
+    /// remains too, and holds only a 1..=1 item of its own.
     pub fn restrict(
         &self,
         decisions: impl Iterator<Item = Decision>,
@@ -157,7 +160,7 @@ impl<'m> Subproblem<'m> {
             decided[decision.option() as usize] = true;
         }
         let is_live = |&option: &OptionId| !decided[option as usize] && partial.fits(option);
-        let live: Vec<OptionId> = self.matrix.option_ids().filter(is_live).collect();
+        let mut live: Vec<OptionId> = self.matrix.option_ids().filter(is_live).collect();
         let totals =
             totals(&self.matrix, live.iter().flat_map(|&option| &self.matrix.options[option]));
         let mut remaining = Vec::with_capacity(totals.len());
@@ -173,7 +176,15 @@ impl<'m> Subproblem<'m> {
             }
             remaining.push((lo > 0 || hi < total).then_some(Bounds { lo, hi }));
         }
+        let connected: FxHashSet<OptionId> =
+            self.matrix.connections.iter().flat_map(Connection::options).collect();
+        let kept: FxHashSet<_> = taken.extract_if(.., |it| connected.contains(it)).collect();
+        live.extend(&kept);
+        live.sort();
         let mut rest = self.select(&live, |item| remaining[item as usize]);
+        if !kept.is_empty() {
+            force(rest.matrix.to_mut(), |option| kept.contains(&live[option as usize]));
+        }
         rest.offset = self.offset + self.total_cost(&taken);
         rest.taken = self.restore(&taken);
         Some((rest, live))
@@ -195,7 +206,9 @@ impl<'m> Subproblem<'m> {
             let item = items.binary_search(&entry.item).ok()? as ItemId;
             Some(Entry { item, ..*entry })
         };
+        let number = |option| Some(options.binary_search(&option).ok()? as OptionId);
         let matrix = Matrix {
+            connections: self.matrix.connections.iter().map(|it| it.renumbered(number)).collect(),
             items: items.iter().filter_map(|&item| bounds(item)).collect(),
             options: options.iter().map(|option| entries(option).filter_map(renumber)).collect(),
             auxiliaries: options.len() - placements.len(),
@@ -241,4 +254,18 @@ fn totals<'e>(matrix: &Matrix, entries: impl Iterator<Item = &'e Entry>) -> Vec<
     let mut totals = vec![0; matrix.items.len()];
     entries.for_each(|entry| totals[entry.item as usize] += entry.weight());
     totals
+}
+
+/// Gives each of these options a new 1..=1 item in place of all its entries.
+fn force(matrix: &mut Matrix, is_forced: impl Fn(OptionId) -> bool) {
+    let mut options = Lists::default();
+    for option in matrix.option_ids() {
+        if is_forced(option) {
+            options.push([Entry::plain(matrix.items.len() as ItemId)]);
+            matrix.items.push(Bounds::PRIMARY);
+        } else {
+            options.push(matrix.options[option].iter().copied());
+        }
+    }
+    matrix.options = options;
 }

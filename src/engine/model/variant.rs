@@ -91,6 +91,12 @@ impl Variant {
             && self.subcase.is_none_or(|(subcase, _)| (subcase as usize) < subcases)
     }
 
+    /// How many options its roots may name.
+    pub fn option_count(&self, matrix: &Matrix) -> usize {
+        let tied = self.fixed_by.filter(|_| !matrix.connections.is_empty());
+        matrix.option_count() + tied.map_or(0, |map| cycles(&matrix.equivalence.maps[map]).len())
+    }
+
     /// `whole` is a matrix as it stands, with its own costs.
     pub fn subproblem<'m>(&self, whole: &Arc<Subproblem<'m>>) -> Arc<Subproblem<'m>> {
         if *self == Self::default() {
@@ -106,6 +112,7 @@ impl Variant {
         let mut variant = Matrix {
             items: matrix.items.clone(),
             auxiliaries: matrix.auxiliaries,
+            connections: matrix.connections.clone(),
             ranks: matrix.ranks.clone(),
             ..Matrix::default()
         };
@@ -120,7 +127,10 @@ impl Variant {
             }
         }
         Arc::new(match self.fixed_by {
-            Some(map) => fold(matrix, variant, &original.equivalence.maps[map]),
+            Some(map) if matrix.connections.is_empty() => {
+                fold(matrix, variant, &original.equivalence.maps[map])
+            }
+            Some(map) => tie(matrix, variant, &original.equivalence.maps[map]),
             None => {
                 variant.options = matrix.options.clone();
                 variant.symmetries = keeping_amounts(matrix, &variant);
@@ -209,4 +219,36 @@ fn merge(entries: &[Entry], Bounds { lo, hi }: Bounds) -> Option<Entry> {
         () if lo <= 1 && hi == Bounds::UNLIMITED => Some(Entry::plain(first.item)),
         () => (weight <= hi).then(|| Entry::weighted(first.item, weight)),
     }
+}
+
+/// Says the same as [`fold`] where options cannot be merged, because a merged one would join the
+/// vertices of a connection. The options of a cycle share a new auxiliary that means "none".
+fn tie(matrix: &Matrix, mut tied: Matrix, map: &[Option<OptionId>]) -> Subproblem<'static> {
+    let cycles = cycles(map);
+    let mut ties = vec![None; matrix.option_count()];
+    for &option in cycles.values() {
+        ties[option as usize] = Some(Entry::plain(tied.items.len() as ItemId));
+        tied.items.push(Bounds::PRIMARY);
+    }
+    for (entries, &tie) in matrix.options.iter().zip(&ties) {
+        tied.options.push(entries.iter().copied().chain(tie));
+    }
+    let mut origin: Lists<OptionId> = matrix.option_ids().map(|option| [option]).collect();
+    for cycle in cycles.iter() {
+        tied.options.push(cycle.iter().filter_map(|&option| ties[option as usize]));
+        origin.push([]);
+    }
+    tied.auxiliaries += cycles.len();
+    let costs = origin.iter().map(|options| matrix.total_cost(options)).collect();
+    Subproblem::priced(Cow::Owned(tied), costs).standing_for(origin)
+}
+
+/// The cycles of a permutation, without the options that it leaves in place.
+fn cycles(map: &[Option<OptionId>]) -> Lists<OptionId> {
+    let cycle = |first: OptionId| {
+        let next = |&option: &OptionId| map[option as usize].filter(|&image| image != first);
+        let cycle: Vec<OptionId> = std::iter::successors(Some(first), next).collect();
+        (cycle.len() > 1 && cycle.iter().all(|&option| option >= first)).then_some(cycle)
+    };
+    (0..map.len() as OptionId).filter_map(cycle).collect()
 }

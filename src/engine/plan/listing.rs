@@ -3,7 +3,7 @@
 //! Searching in that order would forgo the best choices, so the solutions with a given beginning
 //! are collected by the usual plan and sorted. Where there are too many for that, the beginning
 //! is lengthened in each possible way: by one more rank, or, once the ranks are settled, by the
-//! placement that takes the first of them that is left.
+//! placement that takes the first of them that is left, or at last by a link, which has no rank.
 
 use std::borrow::Cow;
 
@@ -26,12 +26,14 @@ const SLOW_BATCH: (usize, f64) = (50, 100.0);
 /// After this many failures on one path, batches shrink, so that a deep path is cheap.
 const PATIENCE: u32 = 6;
 
-/// The solutions that have these ranks and no other before `rest`, and these placements.
+/// The solutions that have these ranks and no other before `rest`, and these placements, and no
+/// other link before `later_links`.
 #[derive(Default)]
 struct Beginning {
     ranks: Vec<u32>,
     rest: u32,
     placements: Vec<OptionId>,
+    later_links: OptionId,
 }
 
 /// The ways to lengthen a beginning of these lengths that are still to come.
@@ -45,6 +47,7 @@ enum Ways {
     Ranks(std::ops::Range<u32>),
     /// The last goes first.
     Placements(Vec<OptionId>),
+    Links(std::ops::Range<OptionId>),
 }
 
 pub(crate) struct Listing<'m> {
@@ -55,6 +58,9 @@ pub(crate) struct Listing<'m> {
     wanted: usize,
     /// By rank: the placements that begin there.
     starting: Lists<OptionId>,
+    /// The placements without a rank.
+    links: std::ops::Range<OptionId>,
+    has_one_rank_each: bool,
     beginning: Beginning,
     /// The placements that the beginning's ranks make certain.
     certain: Partial<'m>,
@@ -71,12 +77,16 @@ impl<'m> Listing<'m> {
         let matrix = task.context.matrix;
         let ranks = matrix.placement_ids().flat_map(|option| matrix.ranks_of(option));
         let count = ranks.max().map_or(0, |last| last as usize + 1);
+        let is_ranked = |&option: &OptionId| matrix.ranks_of(option).next().is_some();
+        let ranked = 0..matrix.placement_ids().take_while(is_ranked).count() as OptionId;
         Self {
             task: task.clone(),
             regions: regions.to_vec(),
             classes: is_distinct.then_some(Classes { matrix, stop: &task.settings().stop }),
             wanted: wanted.try_into().unwrap_or(usize::MAX),
-            starting: Lists::grouped(count, || matrix.placement_ids().map(|o| (matrix.rank(o), o))),
+            starting: Lists::grouped(count, || ranked.clone().map(|o| (matrix.rank(o), o))),
+            links: ranked.end..matrix.placement_ids().end,
+            has_one_rank_each: matrix.ranks.iter().all(|ranks| ranks.len() <= 1),
             beginning: Beginning::default(),
             certain: Partial::new(matrix),
             forks: Vec::new(),
@@ -104,25 +114,31 @@ impl<'m> Listing<'m> {
 
     /// The placement that must have this rank, if only one can.
     fn only_holder(&self, rank: u32) -> Option<OptionId> {
-        let matrix = self.task.context.matrix;
-        let has_one_rank_each = matrix.ranks.values().len() == matrix.ranks.len();
-        <[_; 1]>::try_from(&self.starting[rank]).ok().filter(|_| has_one_rank_each).map(|[o]| o)
+        let only = <[_; 1]>::try_from(&self.starting[rank]).ok();
+        only.filter(|_| self.has_one_rank_each).map(|[option]| option)
     }
 
     /// Forks the beginning, and goes on to the first way, if that is to end here.
     fn fork(&mut self) -> bool {
         let (matrix, end) = (self.task.context.matrix, self.end());
-        let Beginning { ranks, rest, placements } = &mut self.beginning;
-        let ends_here = *rest < end;
-        let ways = if ends_here {
+        let Beginning { ranks, rest, placements, later_links } = &mut self.beginning;
+        let ways = if *rest < end {
             Ways::Ranks(std::mem::replace(rest, end)..end)
         } else {
             let mut taken: Vec<u32> = placements.iter().flat_map(|&o| matrix.ranks_of(o)).collect();
             taken.sort_unstable();
-            let free = ranks.iter().find(|rank| taken.binary_search(rank).is_err());
-            let free = free.expect("placements that take all the ranks leave one solution");
-            Ways::Placements(self.starting[*free].iter().rev().copied().collect())
+            match ranks.iter().find(|rank| taken.binary_search(rank).is_err()) {
+                Some(&free) => {
+                    Ways::Placements(self.starting[free].iter().rev().copied().collect())
+                }
+                None => {
+                    assert!(*later_links < self.links.end, "all placements leave one solution");
+                    let next = std::mem::replace(later_links, self.links.end);
+                    Ways::Links(next.max(self.links.start)..self.links.end)
+                }
+            }
         };
+        let ends_here = !matches!(ways, Ways::Placements(_));
         self.forks.push(Fork { ranks: ranks.len(), placements: placements.len(), ways });
         ends_here
     }
@@ -136,8 +152,11 @@ impl<'m> Listing<'m> {
             }
             let (placement, rank) = match &mut self.forks.last_mut().expect("it was seen").ways {
                 Ways::Placements(options) => (options.pop(), None),
+                Ways::Links(links) => (links.next(), None),
                 Ways::Ranks(ranks) => (None, ranks.next()),
             };
+            let link = placement.filter(|option| self.links.contains(option));
+            self.beginning.later_links = link.map_or(0, |link| link + 1);
             if let Some(option) = placement {
                 self.beginning.placements.push(option);
                 return true;
@@ -160,7 +179,7 @@ impl<'m> Listing<'m> {
     /// The matrix with a 1..=1 item for each rank and placement of the beginning, and a barred
     /// one for the placements that it passes over.
     fn narrowed(&self) -> Matrix {
-        let (matrix, Beginning { ranks, rest, placements }) =
+        let (matrix, Beginning { ranks, rest, placements, later_links }) =
             (self.task.context.matrix, &self.beginning);
         let barred = matrix.items.len() as ItemId;
         let mut item_of = vec![barred; *rest as usize];
@@ -171,6 +190,9 @@ impl<'m> Listing<'m> {
             .iter()
             .zip(first_chosen..)
             .for_each(|(&o, item)| chosen[o as usize] = Some(item));
+        for link in self.links.start..*later_links {
+            chosen[link as usize].get_or_insert(barred);
+        }
         let entries = |option: OptionId| {
             let ranks =
                 matrix.ranks_of(option).filter(|_| matrix.placement_ids().contains(&option));
@@ -194,6 +216,7 @@ impl<'m> Listing<'m> {
             auxiliaries: matrix.auxiliaries,
             costs: matrix.costs.clone(),
             balances: matrix.balances.clone(),
+            connections: matrix.connections.clone(),
             subcases: matrix.subcases.clone(),
             ranks: matrix.ranks.clone(),
             ..Matrix::default()

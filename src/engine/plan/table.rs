@@ -43,7 +43,7 @@ pub(super) const SEARCH: Row = Row {
     name: "search",
     role: Role::Pruning,
     strategies: SEARCHES,
-    handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights],
+    handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights, Connections],
     propose: searcher::plain,
 };
 
@@ -109,7 +109,7 @@ pub(crate) const METHODS: &[Row] = &[
         name: "brief",
         role: Role::Direct,
         strategies: SEARCHES,
-        handles: &[Optimise, Tints, Bounds, Weights],
+        handles: &[Optimise, Tints, Bounds, Weights, Connections],
         propose: searcher::brief,
     },
     SEARCH,
@@ -117,7 +117,7 @@ pub(crate) const METHODS: &[Row] = &[
         name: "bounded",
         role: Role::Pruning,
         strategies: SEARCHES,
-        handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights],
+        handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights, Connections],
         propose: searcher::bounded,
     },
     Row {

@@ -36,7 +36,8 @@ impl Snapshot {
         };
         let what = if !self.best.iter().all(is_solution) {
             "a solution"
-        } else if !self.whole.iter().all(|it| region_fits(it, matrix)) || !fits(&self.plan, matrix)
+        } else if !self.whole.iter().all(|it| region_fits(it, matrix))
+            || !fits(&self.plan, matrix, matrix.option_count())
         {
             "work"
         } else {
@@ -47,19 +48,22 @@ impl Snapshot {
 }
 
 fn region_fits(region: &Region, matrix: &Matrix) -> bool {
-    region.variant.fits(matrix) && region.roots.fit(matrix.option_count())
+    region.variant.fits(matrix) && region.roots.fit(region.variant.option_count(matrix))
 }
 
-fn fits(saved: &Saved, matrix: &Matrix) -> bool {
+/// `options` is how many the enclosing variant has.
+fn fits(saved: &Saved, matrix: &Matrix, options: usize) -> bool {
     match saved {
         Saved::Fresh | Saved::Done(_) => true,
-        Saved::Attempt { pending, .. } => pending.fit(matrix.option_count()),
-        Saved::Portfolio(rivals) => rivals.values().all(|saved| fits(saved, matrix)),
-        Saved::Deepening { pass: saved, .. } | Saved::Gathering(saved) => fits(saved, matrix),
-        Saved::Sum { open, .. } => {
-            open.iter().all(|(region, saved)| region_fits(region, matrix) && fits(saved, matrix))
+        Saved::Attempt { pending, .. } => pending.fit(options),
+        Saved::Portfolio(rivals) => rivals.values().all(|saved| fits(saved, matrix, options)),
+        Saved::Deepening { pass: saved, .. } | Saved::Gathering(saved) => {
+            fits(saved, matrix, options)
         }
-        Saved::Product(parts) => parts.iter().all(|(_, _, saved)| fits(saved, matrix)),
+        Saved::Sum { open, .. } => open.iter().all(|(region, saved)| {
+            region_fits(region, matrix) && fits(saved, matrix, region.variant.option_count(matrix))
+        }),
+        Saved::Product(parts) => parts.iter().all(|(_, _, saved)| fits(saved, matrix, options)),
     }
 }
 

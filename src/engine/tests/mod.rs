@@ -7,6 +7,7 @@ mod kernel;
 mod lines;
 mod matrices;
 mod methods;
+mod networks;
 mod pieces;
 mod plans;
 mod sweep;
@@ -47,6 +48,7 @@ fn cases(count: u64) -> impl Iterator<Item = Case> {
             8 => tiles(&mut rng),
             9 => pair(&mut rng),
             5 if seed % 20 == 5 => methods::armies(&mut rng),
+            3 if seed % 20 == 3 => networks::network(&mut rng),
             _ => scattered(&mut rng),
         };
         if rng.u8(..5) == 0 {

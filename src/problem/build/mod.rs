@@ -1,6 +1,7 @@
 //! Evaluates an outline with the values of one case.
 
 mod cells;
+mod connect;
 mod goal;
 mod kinds;
 mod placements;

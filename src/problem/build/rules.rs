@@ -50,6 +50,7 @@ impl<'a> Builder<'a> {
                 let text = self.text(statement)?;
                 self.problem.balances.push(Balance { text, left, right, counts_cells });
             }
+            Form::Connect(connect) => self.add_connection(connect, statement)?,
             Form::Cover(cells) => {
                 for cell in self.select(cells, Subject::default())? {
                     self.problem.cover.set(cell as usize, self.is_open(cell));

@@ -2,11 +2,12 @@
 //! compiler, so that a fault in one shows up in the other.
 
 mod attacks;
+mod connections;
 mod lines;
 
 use fixedbitset::FixedBitSet;
 
-use super::model::{Amount, CellId, KindId, Placement, Problem, Terrain};
+use super::model::{Amount, CellId, KindId, Link, Placement, Problem, Terrain};
 use super::names::counted;
 pub(crate) use lines::attacks_among;
 
@@ -22,8 +23,13 @@ impl std::fmt::Display for Violation {
 
 type Verdict = Result<(), Violation>;
 
-/// The total of the weights (0 without any), if the placements, in any order, are a solution.
-pub(crate) fn check(problem: &Problem, placements: &[Placement]) -> Result<i128, Violation> {
+/// The total of the weights (0 without any), if the placements and links, in any order, are a
+/// solution.
+pub(crate) fn check(
+    problem: &Problem,
+    placements: &[Placement],
+    links: &[Link],
+) -> Result<i128, Violation> {
     let position = Position::new(problem, placements)?;
     let attacked = position.attacks()?;
     position.amounts()?;
@@ -33,6 +39,7 @@ pub(crate) fn check(problem: &Problem, placements: &[Placement]) -> Result<i128,
     position.balances()?;
     position.cover(&attacked)?;
     position.symmetries()?;
+    position.connections(links)?;
     Ok(placements.iter().map(|&it| i128::from(problem.weight(it))).sum())
 }
 

@@ -1,5 +1,6 @@
 //! One case of a `.q` file with every name resolved and every expression evaluated.
 
+mod connection;
 mod goal;
 mod piece;
 mod rule;
@@ -9,6 +10,7 @@ use itertools::Either;
 use serde::{Deserialize, Serialize};
 
 use crate::text::Warning;
+pub(crate) use connection::{Connection, Joining, Link};
 pub(crate) use goal::{CellMap, Equivalence, Field, Goal, Print, Sense};
 pub(crate) use piece::{LameStep, Move, Piece, Shape};
 pub(crate) use rule::{
@@ -40,6 +42,7 @@ pub(crate) struct Problem {
     pub requirements: Vec<Requirement>,
     pub tallies: Vec<Tally>,
     pub balances: Vec<Balance>,
+    pub connections: Vec<Connection>,
     /// The open cells that must be occupied or attacked.
     pub cover: FixedBitSet,
     pub truces: Vec<Truce>,
@@ -151,6 +154,7 @@ impl Problem {
             requirements: Vec::new(),
             tallies: Vec::new(),
             balances: Vec::new(),
+            connections: Vec::new(),
             truces: Vec::new(),
             shields: FixedBitSet::new(),
             symmetric: Vec::new(),

@@ -7,7 +7,7 @@ use super::expr::Context;
 use crate::problem::limits::MAX_KINDS;
 use crate::problem::outline::Meaning;
 use crate::syntax::ast::{
-    Amount, Cells, Counted, Group, Name, Place, Relation, Require, Tally, Target,
+    Amount, Cells, Connect, Counted, Group, Name, Place, Relation, Require, Route, Tally, Target,
 };
 use crate::syntax::lacking;
 use crate::text::{ErrorKind, Result, Span};
@@ -87,6 +87,15 @@ impl<'a> Resolver<'a> {
             self.neighbourhood(moves)?;
         }
         self.cells(&tally.cells, Context::Target)
+    }
+
+    pub(super) fn connect(&mut self, connect: &'a Connect) -> Result<()> {
+        connect.group.iter().try_for_each(|group| self.group(group))?;
+        connect.moves.iter().try_for_each(|moves| self.neighbourhood(moves))?;
+        match &connect.route {
+            Some(Route::Path { ending: Some(cells) }) => self.cells(cells, Context::Cell),
+            _ => Ok(()),
+        }
     }
 
     /// The group comes first: in `require stones connected`, the fault is not with the amount.

@@ -152,7 +152,7 @@ impl<'a> Resolver<'a> {
             Form::Ignore(Pairs::Within(group)) | Form::Shield(group) => self.group(group),
             Form::Ignore(Pairs::Colours { span, .. }) => self.need_colours(*span),
             Form::Ignore(Pairs::All | Pairs::Types { .. }) => Ok(()),
-            Form::Connect(_) => Err(self.error(statement.span, "`connect` is not supported yet")),
+            Form::Connect(connect) => self.connect(connect),
             Form::Symmetric(symmetries) => self.symmetric(symmetries),
             Form::Goal(goal) => self.goal(goal),
             Form::Objective(objective) => self.expr(&objective.sum, Context::Objective),

@@ -61,7 +61,7 @@ impl Case {
         if claims.is_empty() && board.problem.board.terrain.is_empty() {
             claims.push(Claim { chosen: Vec::new(), value: None, span: source.span_of(text) });
         }
-        let check = |placed: &[_]| problem::check(&board.problem, placed).map_err(|it| it.0);
+        let check = |placed: &[_]| problem::check(&board.problem, placed, &[]).map_err(|it| it.0);
         judge(source, &claims, check, valid)
     }
 }

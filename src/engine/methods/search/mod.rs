@@ -6,6 +6,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod brute;
+pub(crate) mod connected;
 pub(crate) mod links;
 pub(crate) mod probe;
 pub(crate) mod relax;

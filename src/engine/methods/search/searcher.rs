@@ -6,6 +6,7 @@ use itertools::Itertools;
 use self_cell::self_cell;
 
 use super::bits::Bits;
+use super::connected::Connected;
 use super::links::{Links, MOST_COMPARED};
 use super::probe::{TreeSize, estimate};
 use super::relax::Relaxed;
@@ -105,11 +106,12 @@ impl Store {
     }
 
     pub fn plain_space<'s>(self, subproblem: &'s Subproblem) -> AnySpace<'s> {
-        if self.bits {
+        let space: AnySpace = if self.bits {
             Box::new(Bits::new(subproblem, Cpu::chosen(), self.kernel && !self.bounded))
         } else {
             Box::new(Links::new(&subproblem.matrix))
-        }
+        };
+        Connected::around(space, &subproblem.matrix)
     }
 
     /// `setup` counts the work of the first prices.
@@ -126,7 +128,9 @@ impl Store {
 /// The work of one path to a solution.
 pub(crate) fn dive_work(task: &Task) -> f64 {
     let needy = task.matrix().items.iter().filter(|bounds| bounds.lo > 0).count();
-    task.per_entry(30.0) + task.quanta(2e-6) * (needy * needy.min(MOST_COMPARED)) as f64
+    task.per_entry(30.0)
+        + task.quanta(2e-6) * (needy * needy.min(MOST_COMPARED)) as f64
+        + task.quanta(1e-6) * Connected::dive_work(task.matrix())
 }
 
 /// The search without bounds for these roots, and what it will meet. The kernel's steps are far
