@@ -14,11 +14,13 @@
 //!
 //! [`ExactCover`] builds a case by hand, [`Stop`] cancels a run from another thread,
 //! [`Checkpoint`] saves and resumes one, and [`ShardResult`] spreads one over many machines.
-//! Nothing here prints.
+//! A [`Batch`] answers many cases as the command does. Nothing here prints.
+//!
+//! The default feature `cli` builds the command. Without it the library has fewer dependencies,
+//! and also builds for `wasm32-unknown-unknown`.
 
+mod answer;
 mod api;
-#[doc(hidden)]
-pub mod cli;
 mod compile;
 mod engine;
 mod matrix;
@@ -28,15 +30,23 @@ mod stop;
 mod syntax;
 mod text;
 
+pub use answer::{Goal, Label, PlacedPiece};
 pub use api::{
-    Answer, Case, Cases, Cause, Checkpoint, Conflict, ExactCover, Goal, Item, Model, Options,
-    PlacedPiece, ShardResult, Solution,
+    Answer, Batch, Case, Cases, Cause, Checkpoint, Conflict, Define, ExactCover, Item, Kind, Model,
+    Options, Parameter, Piece, Progress, Question, ShardResult, Solution,
 };
 pub use engine::Strategy;
 pub use num_bigint::BigUint;
-pub use report::{Export, Format, Target};
+pub use report::diagram::Diagrams;
+pub use report::{Export, Format, Look, Presentation, Target};
 pub use stop::Stop;
 pub use text::{Encoding, Error, ErrorKind, Result, Source, Warning};
+
+/// Helpers for a program that words its own messages as the library does.
+pub mod words {
+    pub use crate::report::words::{grouped, table};
+    pub use crate::text::{escape_controls, quote};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -1,5 +1,7 @@
-//! The `qsolve` command.
+//! The `qsolve` command. It uses nothing but the library's public API.
+
+mod cli;
 
 fn main() -> std::process::ExitCode {
-    qsolve::cli::main()
+    cli::main()
 }

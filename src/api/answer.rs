@@ -1,56 +1,13 @@
-//! What is asked of a case, and what comes back.
+//! What comes back from a run.
+
+use std::fmt;
 
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
 
 use super::solution::Solution;
-use super::tally::Tally;
+use crate::answer::{Goal, Tally};
 use crate::engine::Outline;
-use crate::problem;
-
-/// What to find out. Where there is an objective, each goal applies to the optimal solutions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Goal {
-    /// How many solutions there are.
-    Count,
-    /// How many there are, up to the symmetries of the board.
-    Distinct,
-    /// Up to so many solutions, the same on every run.
-    Find(u64),
-    /// Every solution, in reading order.
-    All,
-    /// The best value of the objective, and a solution that has it.
-    Optimum,
-    /// The first so many solutions, in reading order.
-    First(u64),
-    /// The first solution of each class that [`Distinct`](Self::Distinct) counts, in reading order.
-    AllDistinct,
-    /// Whether there is just one solution: it finds up to two. See [`Answer::is_unique`].
-    Unique,
-}
-
-impl Goal {
-    pub(crate) fn stated(goal: problem::Goal) -> Self {
-        match goal {
-            problem::Goal::Count => Self::Count,
-            problem::Goal::Distinct => Self::Distinct,
-            problem::Goal::Find(most) => Self::Find(most),
-            problem::Goal::First(most) => Self::First(most),
-            problem::Goal::All => Self::All,
-            problem::Goal::Optimum => Self::Optimum,
-        }
-    }
-
-    pub(crate) fn lists(self) -> bool {
-        !self.counts() && self != Self::Optimum
-    }
-
-    pub(crate) fn counts(self) -> bool {
-        matches!(self, Self::Count | Self::Distinct)
-    }
-}
+use crate::report::words;
 
 /// The result of a run. One that was stopped gives bounds, and no count or optimum.
 #[derive(Clone, Debug)]
@@ -124,10 +81,103 @@ impl Answer {
     pub fn why_impossible(&self) -> Option<&str> {
         self.impossible.as_deref()
     }
+
+    /// Whether there is a solution. It is `None` if the run was stopped before it found one, and
+    /// for a count of 0 modulo some number, which may hide solutions.
+    pub fn has_solution(&self) -> Option<bool> {
+        let is_sure = self.impossible.is_some() || self.tally.modulus.is_none();
+        let has_solution = self.tally.has_solution();
+        (has_solution || (self.tally.complete && is_sure)).then_some(has_solution)
+    }
+
+    /// A phrase for a person, such as `92 solutions` or `Optimum 16, proved`. For a stopped run
+    /// it is what the answer displays as.
+    pub fn summary(&self) -> String {
+        if self.is_complete() { words::summary(&self.tally) } else { self.to_string() }
+    }
+
+    /// The methods that were used and why, as the indented lines that `--stats` prints.
+    pub fn plan(&self) -> String {
+        let mut plan = String::new();
+        words::plan(&self.plan, 0, &mut plan);
+        plan
+    }
+
+    /// Whether this and another answer to the same question can both be true. A stopped run
+    /// agrees with a finished one if its bounds hold; two stopped runs are not compared.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.tally, &other.tally);
+        let whole = |tally: &Tally| (tally.count(), tally.counts_by_total(), tally.value());
+        match (ours.complete, theirs.complete) {
+            (true, true) => whole(ours) == whole(theirs),
+            (true, false) => bounds_hold(theirs, ours),
+            (false, true) => bounds_hold(ours, theirs),
+            (false, false) => true,
+        }
+    }
+}
+
+fn bounds_hold(stopped: &Tally, whole: &Tally) -> bool {
+    let cost = |value: Option<i128>| Some(whole.sense?.orient(value?));
+    let optimum = cost(whole.value());
+    stopped.count() <= whole.count()
+        && cost(stopped.value()).is_none_or(|best| optimum.is_some_and(|optimum| optimum <= best))
+        && cost(stopped.bound).zip(optimum).is_none_or(|(bound, optimum)| bound <= optimum)
+}
+
+/// The answer on one line, such as `92` or `at least 40`. Only a whole answer is a bare number.
+impl fmt::Display for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&words::answer(&self.tally))
+    }
 }
 
 impl From<Tally> for Answer {
     fn from(tally: Tally) -> Self {
         Self { tally, plan: Outline::default(), impossible: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::answer::{Choices, Found};
+    use crate::problem::Sense;
+
+    fn count(complete: bool, count: u32) -> Tally {
+        Tally { complete, sum: BigUint::from(count).into(), ..Tally::unknown(Goal::Count, None) }
+    }
+
+    fn maximum(complete: bool, value: i128, bound: i128) -> Tally {
+        let (value, choices) = (Some(value), Choices::Cover(Vec::new()));
+        Tally {
+            complete,
+            best: Some(Found { value, choices, numbers: Vec::new() }),
+            bound: Some(bound),
+            ..Tally::unknown(Goal::Optimum, Some(Sense::Maximize))
+        }
+    }
+
+    fn agree(one: Tally, other: Tally) -> bool {
+        let (one, other) = (Answer::from(one), Answer::from(other));
+        assert_eq!(one.agrees_with(&other), other.agrees_with(&one));
+        one.agrees_with(&other)
+    }
+
+    #[test]
+    fn counts_must_be_equal_and_bounds_below_them() {
+        assert!(agree(count(true, 92), count(true, 92)));
+        assert!(agree(count(true, 92), count(false, 40)));
+        assert!(!agree(count(true, 92), count(true, 91)));
+        assert!(!agree(count(true, 92), count(false, 93)));
+    }
+
+    #[test]
+    fn an_optimum_must_lie_between_each_best_and_bound() {
+        let whole = || maximum(true, 10, 10);
+        assert!(agree(whole(), maximum(false, 8, 12)));
+        assert!(!agree(whole(), maximum(true, 9, 9)));
+        assert!(!agree(whole(), maximum(false, 11, 12)));
+        assert!(!agree(whole(), maximum(false, 8, 9)));
     }
 }

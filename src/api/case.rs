@@ -1,20 +1,14 @@
 //! One problem, ready to be solved.
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::answer::{Answer, Goal};
 use super::fingerprint::Fingerprint;
-use super::layout::Layout;
-use super::options::Options;
-use super::run::{Listener, Run};
-use super::shard::ShardResult;
-use super::solution::Solution;
-use super::tally::Tally;
-use crate::engine::Settings;
+use crate::answer::{Counting, Goal, Layout, Tally};
+use crate::compile::CompileError;
 use crate::matrix::Matrix;
 use crate::matrix::dlx::DlxFile;
 use crate::problem::{Print, Problem, Sense, Statements};
+use crate::stop::Stopped;
 use crate::text::{Error, ErrorKind, Result, Source, Warning};
 
 /// One problem with all its values known.
@@ -24,14 +18,6 @@ pub struct Case {
     /// Its place in the data, from 1.
     pub(crate) number: usize,
     counting: Counting,
-}
-
-/// How solutions are counted, where the goal is to count them.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Counting {
-    /// Whether each total of the weights has a count of its own.
-    pub by: bool,
-    pub modulus: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -53,10 +39,19 @@ impl BoardCase {
     pub fn layout(&self) -> Arc<Layout> {
         Arc::clone(self.layout.get_or_init(|| Arc::new(Layout::of(&self.problem))))
     }
+
+    pub fn explain_failure(&self, error: CompileError) -> Error {
+        match error {
+            CompileError::Stopped => Stopped.into(),
+            CompileError::TooLarge(why) => {
+                Error::new(ErrorKind::TooLarge, why).in_file(self.source.name())
+            }
+        }
+    }
 }
 
 impl Case {
-    pub(super) fn board(
+    pub(super) fn on_board(
         problem: Problem,
         statements: Statements,
         source: &Source,
@@ -97,6 +92,11 @@ impl Case {
         Ok(self)
     }
 
+    /// The number that counts are taken modulo, if there is one.
+    pub fn modulus(&self) -> Option<u64> {
+        self.counting.modulus
+    }
+
     /// The same case without `by` and `mod`.
     pub(crate) fn counted_plainly(self) -> Self {
         Self { counting: Counting::default(), ..self }
@@ -116,93 +116,36 @@ impl Case {
     }
 
     pub(crate) fn problem(&self) -> Option<&Problem> {
+        self.board().map(|board| &board.problem)
+    }
+
+    pub(crate) fn board(&self) -> Option<&BoardCase> {
         match &*self.subject {
-            Subject::Board(board) => Some(&board.problem),
+            Subject::Board(board) => Some(board),
             Subject::Dlx(_) | Subject::Built(_) => None,
         }
+    }
+
+    pub(crate) fn dlx_file(&self) -> Option<&DlxFile> {
+        match &*self.subject {
+            Subject::Dlx(file) => Some(file),
+            Subject::Board(_) | Subject::Built(_) => None,
+        }
+    }
+
+    /// The rows and columns of the board. An exact-cover problem has none.
+    pub fn size(&self) -> Option<(u32, u32)> {
+        self.problem().map(|problem| (problem.board.rows, problem.board.cols))
+    }
+
+    /// The value that a [`Parameter`](crate::Parameter) has in this case.
+    pub fn parameter(&self, name: &str) -> Option<i64> {
+        self.board()?.statements.value_of(&name.to_lowercase())
     }
 
     /// What is allowed in this case but was probably not meant, such as a piece fixed on a wall.
     pub fn warnings(&self) -> &[Warning] {
         self.problem().map_or(&[], |problem| &problem.warnings)
-    }
-
-    /// Counts the solutions, or the optimal ones where there is an objective.
-    pub fn count(&self, options: &Options) -> Result<Answer> {
-        self.solve(Goal::Count, options)
-    }
-
-    /// Finds the best value of the objective, and a solution that has it.
-    ///
-    /// ```
-    /// use qsolve::{Model, Options};
-    ///
-    /// let case = Model::parse("board 4\nplace any kings\nmaximize kings")?.case()?;
-    /// let answer = case.optimise(&Options::new())?;
-    /// assert_eq!(answer.optimum(), Some(4));
-    /// assert_eq!(answer.best().unwrap().pieces().len(), 4);
-    /// # Ok::<(), qsolve::Error>(())
-    /// ```
-    pub fn optimise(&self, options: &Options) -> Result<Answer> {
-        self.solve(Goal::Optimum, options)
-    }
-
-    /// Answers any goal. To see the solutions of one that lists them, use [`visit`](Self::visit).
-    pub fn solve(&self, goal: Goal, options: &Options) -> Result<Answer> {
-        self.visit(goal, options, |_| ControlFlow::Continue(()))
-    }
-
-    /// Answers a goal, and shows `visitor` each solution, if the goal is to find or list them,
-    /// one at a time and in order. `Break` stops the run.
-    ///
-    /// ```
-    /// use std::ops::ControlFlow;
-    /// use qsolve::{Goal, Model, Options};
-    ///
-    /// let mut seen = Vec::new();
-    /// let case = Model::parse("board 4\nplace 4 queens")?.case()?;
-    /// case.visit(Goal::All, &Options::new(), |solution| {
-    ///     seen.push(solution.pieces().iter().map(|piece| piece.col).collect::<Vec<_>>());
-    ///     ControlFlow::Continue(())
-    /// })?;
-    /// assert_eq!(seen, [[2, 4, 1, 3], [3, 1, 4, 2]]);
-    /// # Ok::<(), qsolve::Error>(())
-    /// ```
-    pub fn visit(
-        &self,
-        goal: Goal,
-        options: &Options,
-        visitor: impl FnMut(Solution) -> ControlFlow<()> + Send,
-    ) -> Result<Answer> {
-        self.answer(goal, options.settings(), &mut Visitor(visitor))
-    }
-
-    /// Does share `index` (from 1) of `of` deterministic shares of a count or an optimisation.
-    pub fn solve_shard(
-        &self,
-        goal: Goal,
-        index: u32,
-        of: u32,
-        options: &Options,
-    ) -> Result<ShardResult> {
-        ShardResult::solved(self, index, of, options, |share| self.answer(goal, share, &mut ()))
-    }
-
-    pub(crate) fn answer(
-        &self,
-        goal: Goal,
-        settings: Settings,
-        to: &mut dyn Listener,
-    ) -> Result<Answer> {
-        self.unless_stopped(goal, Run::prepare(self, goal, settings).and_then(|run| run.finish(to)))
-    }
-
-    /// A stop that came before the search is no error: it leaves an answer that knows nothing.
-    pub(crate) fn unless_stopped(&self, goal: Goal, answer: Result<Answer>) -> Result<Answer> {
-        match answer {
-            Err(error) if error.kind() == ErrorKind::Stopped => Ok(self.unknown(goal).into()),
-            answer => answer,
-        }
     }
 
     pub(crate) fn unknown(&self, goal: Goal) -> Tally {
@@ -236,13 +179,10 @@ impl Case {
 
     /// The board, for `what`, which means nothing without one.
     pub(crate) fn board_for(&self, what: &str) -> Result<&BoardCase> {
-        match &*self.subject {
-            Subject::Board(board) => Ok(board),
-            Subject::Dlx(_) | Subject::Built(_) => {
-                let message = format!("{what} needs a board, and an exact-cover problem has none");
-                Err(Error::new(ErrorKind::Usage, message))
-            }
-        }
+        self.board().ok_or_else(|| {
+            let message = format!("{what} needs a board, and an exact-cover problem has none");
+            Error::new(ErrorKind::Usage, message)
+        })
     }
 
     pub(crate) fn fingerprint(&self, goal: Goal) -> String {
@@ -257,13 +197,5 @@ impl Case {
         let manner = [by.then(|| "by".to_owned()), modulus.map(|modulus| format!("mod {modulus}"))];
         manner.iter().flatten().for_each(|word| fingerprint.text(word));
         fingerprint.finish()
-    }
-}
-
-struct Visitor<F>(F);
-
-impl<F: FnMut(Solution) -> ControlFlow<()> + Send> Listener for Visitor<F> {
-    fn solution(&mut self, solution: Solution) -> ControlFlow<()> {
-        self.0(solution)
     }
 }

@@ -4,14 +4,14 @@ use std::fs;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use web_time::Instant;
 
-use super::answer::{Answer, Goal};
+use super::answer::Answer;
 use super::case::Case;
 use super::durable::DurableFile;
 use super::fingerprint::Fingerprint;
@@ -19,8 +19,8 @@ use super::options::Options;
 use super::run::{Listener, Run};
 use super::sealed::Seal;
 use super::shard::ShardResult;
-use super::tally::Tally;
-use crate::engine::{Settings, Shard, Snapshot};
+use crate::answer::{Goal, Tally};
+use crate::engine::{Shard, Snapshot};
 use crate::text::{Error, ErrorKind, Result};
 
 const SEAL: Seal = Seal { format: "qsolve-checkpoint", noun: "checkpoint", latest: 2 };
@@ -133,7 +133,21 @@ impl Checkpoint {
 
     /// As [`Case::solve`], but it goes on from where the file left this case.
     pub fn solve(&mut self, case: &Case, goal: Goal, options: &Options) -> Result<Answer> {
-        self.answer(case, goal, options.settings())
+        case.check(goal, true)?;
+        let (fingerprint, shard) = (case.fingerprint(goal), options.settings().shard);
+        match self.claimed {
+            None => self.claim(shard, [fingerprint.clone()])?,
+            Some(claimed) if claimed != shard => return Err(self.foreign()),
+            Some(_) => {}
+        }
+        if let Some(tally) = self.begin(&fingerprint) {
+            return Ok(tally.into());
+        }
+        let answer =
+            Run::prepare(case, goal, options).and_then(|run| self.finish(run, &fingerprint));
+        let answer = case.unless_stopped(goal, answer)?;
+        self.save()?;
+        Ok(answer)
     }
 
     /// As [`Case::solve_shard`], but it goes on from where the file left this case.
@@ -145,28 +159,10 @@ impl Checkpoint {
         of: u32,
         options: &Options,
     ) -> Result<ShardResult> {
-        ShardResult::solved(case, index, of, options, |share| self.answer(case, goal, share))
+        ShardResult::solved(case, index, of, options, |share| self.solve(case, goal, share))
     }
 
-    fn answer(&mut self, case: &Case, goal: Goal, settings: Settings) -> Result<Answer> {
-        case.check(goal, true)?;
-        let fingerprint = case.fingerprint(goal);
-        match self.claimed {
-            None => self.claim(settings.shard, [fingerprint.clone()])?,
-            Some(shard) if shard != settings.shard => return Err(self.foreign()),
-            Some(_) => {}
-        }
-        if let Some(tally) = self.begin(&fingerprint) {
-            return Ok(tally.into());
-        }
-        let answer = Run::prepare(case, goal, settings)
-            .and_then(|run| self.finish(run, &fingerprint, &mut ()));
-        let answer = case.unless_stopped(goal, answer)?;
-        self.save()?;
-        Ok(answer)
-    }
-
-    pub(crate) fn name(&self) -> String {
+    fn name(&self) -> String {
         self.path.display().to_string()
     }
 
@@ -220,19 +216,14 @@ impl Checkpoint {
     }
 
     /// Takes a case that is begun from its saved state to its end, or to the next stop.
-    pub(crate) fn finish(
-        &mut self,
-        mut run: Run,
-        fingerprint: &str,
-        listener: &mut dyn Listener,
-    ) -> Result<Answer> {
+    pub(crate) fn finish(&mut self, mut run: Run, fingerprint: &str) -> Result<Answer> {
         let (place, name) = (self.places[fingerprint], self.name());
         let state = self.body.cases[place].state.as_deref().map(|state| SEAL.parse(state));
         run.settings.resume = state.transpose().map_err(|error| error.in_file(&name))?;
         run.settings.save_every = Some(self.every);
         // The run that prints this answer may not be the one that finds it.
         run.witness = true;
-        let mut saver = Saver { checkpoint: self, place, listener, failure: None };
+        let mut saver = Saver { checkpoint: self, place, failure: None };
         let answer = run.finish(&mut saver).map_err(|error| match error.kind() {
             ErrorKind::Data => error.in_file(&name),
             _ => error,
@@ -249,7 +240,7 @@ impl Checkpoint {
     }
 
     pub(crate) fn save(&mut self) -> Result<()> {
-        self.file.replace(&(SEAL.close(SEAL.latest, &self.body) + "\n")).map_err(|cause| {
+        self.file.replace(&(SEAL.close(&self.body) + "\n")).map_err(|cause| {
             let why = match cause.kind() {
                 io::ErrorKind::StorageFull => "the disk is full".to_owned(),
                 io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
@@ -273,15 +264,10 @@ impl Checkpoint {
 struct Saver<'a> {
     checkpoint: &'a mut Checkpoint,
     place: usize,
-    listener: &'a mut dyn Listener,
     failure: Option<Error>,
 }
 
 impl Listener for Saver<'_> {
-    fn progress(&mut self, share: f64, count: &BigUint, best: Option<i128>) {
-        self.listener.progress(share, count, best);
-    }
-
     fn save(&mut self, snapshot: &Snapshot) -> ControlFlow<()> {
         self.checkpoint.body.cases[self.place].state = Some(stored(snapshot));
         match self.checkpoint.save() {

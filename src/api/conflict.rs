@@ -5,9 +5,9 @@
 //! work, so the outcome repeats.
 
 use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use super::case::{BoardCase, Case, Subject};
+use super::case::{BoardCase, Case};
 use super::options::Options;
 use crate::compile::{self, CompileError, Wanted};
 use crate::engine::{self, Settings};
@@ -41,6 +41,8 @@ pub struct Conflict {
 pub struct Cause {
     /// The statement's first line, from 1.
     pub line: usize,
+    /// The statement's bytes in [`Source::text`](crate::Source::text).
+    pub span: Range<usize>,
     /// The statement as written, or the one piece as a `fix` of its own.
     pub text: String,
 }
@@ -52,7 +54,7 @@ impl Conflict {
     }
 
     /// What the causes are, as the start of a sentence that lists them.
-    pub(crate) fn heading(&self) -> &'static str {
+    pub fn heading(&self) -> &'static str {
         match (self.causes.len(), self.is_minimal) {
             (1, _) => "this cannot hold",
             (_, true) => "these cannot hold together",
@@ -64,14 +66,17 @@ impl Conflict {
     pub fn is_minimal(&self) -> bool {
         self.is_minimal
     }
+
+    pub(super) fn lines(&self) -> Vec<String> {
+        let line = |Cause { line, text, .. }: &Cause| format!("{}:{line}: {text}", self.file);
+        self.causes.iter().map(|cause| escape_controls(&line(cause))).collect()
+    }
 }
 
 /// One line for each cause, as `FILE:LINE: TEXT`, safe for a terminal.
 impl fmt::Display for Conflict {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = |Cause { line, text }: &Cause| format!("{}:{line}: {text}", self.file);
-        let lines: Vec<_> = self.causes.iter().map(|it| escape_controls(&line(it))).collect();
-        out.write_str(&lines.join("\n"))
+        out.write_str(&self.lines().join("\n"))
     }
 }
 
@@ -89,7 +94,7 @@ impl Case {
     /// # Ok::<(), qsolve::Error>(())
     /// ```
     pub fn conflict(&self, options: &Options) -> Result<Option<Conflict>> {
-        let Subject::Board(board) = &*self.subject else {
+        let Some(board) = self.board() else {
             return Ok(None);
         };
         let mut search = Search::new(board, &options.settings(), THOROUGH);
@@ -100,10 +105,9 @@ impl Case {
     }
 
     /// A minimal conflict of a case that is known to have no solution, if a moment's work finds it.
-    pub(crate) fn brief_conflict(&self, options: &Options) -> Option<Conflict> {
-        let Subject::Board(board) = &*self.subject else {
-            return None;
-        };
+    /// It does not check that there is none, so ask only after an [`Answer`](crate::Answer) says so.
+    pub fn quick_conflict(&self, options: &Options) -> Option<Conflict> {
+        let board = self.board()?;
         let mut search = Search::new(board, &options.settings(), BRIEF);
         if likely_entries(&board.problem).saturating_mul(ENTRY_WORK * SHARES) > BRIEF {
             search.left = 0;
@@ -270,7 +274,8 @@ impl<'a> Search<'a> {
                 false => format!("fix {kind} at {}", board.coordinates(piece.cell)),
             }
         });
-        Cause { line: source.line_of(statements.span(demand).start), text }
+        let span = statements.span(demand).range();
+        Cause { line: source.line_of(span.start), span, text }
     }
 }
 

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-use super::answer::Goal;
+use crate::answer::Goal;
 use crate::matrix::Matrix;
 use crate::problem::{
     Amount, CellId, CellMap, Colour, Connection, Joining, KindId, Move, Placement, Problem,

@@ -5,22 +5,31 @@ use std::num::NonZero;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use sysinfo::{MemoryRefreshKind, System};
-
-/// Assumed where the system does not say how much memory there is.
-const ASSUMED_MEMORY: u64 = 4 << 30;
-
 pub(crate) static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
 /// Half of the least of the machine's memory, its cgroups' limits and the process's own.
 pub(crate) static MEMORY: LazyLock<usize> = LazyLock::new(|| {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let installed = NonZero::new(system.total_memory()).map_or(ASSUMED_MEMORY, NonZero::get);
-    let allowed = allowed_memory(installed, |path| fs::read_to_string(path).unwrap_or_default());
+    let allowed =
+        allowed_memory(installed_memory(), |path| fs::read_to_string(path).unwrap_or_default());
     usize::try_from(allowed / 2).unwrap_or(usize::MAX)
 });
+
+#[cfg(not(target_family = "wasm"))]
+fn installed_memory() -> u64 {
+    /// For a system that does not say.
+    const ASSUMED: u64 = 4 << 30;
+
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    NonZero::new(system.total_memory()).map_or(ASSUMED, NonZero::get)
+}
+
+/// A module can address 4 GB, but a phone's browser often grants no more than one.
+#[cfg(target_family = "wasm")]
+fn installed_memory() -> u64 {
+    1 << 30
+}
 
 /// Only Linux has these files. `sysinfo` knows neither `ulimit` nor `memory.high`.
 fn allowed_memory(installed: u64, read: impl Fn(&Path) -> String) -> u64 {

@@ -1,37 +1,44 @@
 //! The library's interface, which joins the stages from text to answer.
+//!
+//! A `model` gives `case`s. A `run` takes one case through the compiler and the engine, and the
+//! files named after a task (`solve`, `explain`, `export`, `verify`, `write`) add it to `Case`.
+//! A `batch` answers many cases, and keeps them in a `checkpoint` or a `shard` result.
 
 mod answer;
+mod batch;
 mod case;
 mod checkpoint;
 mod conflict;
 mod cover;
+mod defines;
 mod durable;
+mod explain;
+mod export;
 mod fingerprint;
-mod layout;
+mod jobs;
 mod machine;
 mod model;
 mod options;
+mod pieces;
+mod question;
 mod run;
 mod sealed;
 mod shard;
 mod solution;
-mod tally;
+mod solve;
+mod verify;
+mod write;
 
-pub use answer::{Answer, Goal};
+pub use answer::Answer;
+pub use batch::Batch;
 pub use case::Case;
 pub use checkpoint::Checkpoint;
 pub use conflict::{Cause, Conflict};
 pub use cover::{ExactCover, Item};
-pub use model::{Cases, Model};
-pub use options::Options;
+pub use defines::Define;
+pub use model::{Cases, Model, Parameter};
+pub use options::{Options, Progress};
+pub use pieces::{Kind, Piece};
+pub use question::Question;
 pub use shard::ShardResult;
-pub use solution::{PlacedPiece, Solution};
-
-pub(crate) use crate::engine::Shard;
-pub(crate) use crate::problem::{Colour, Sense};
-pub(crate) use case::{BoardCase, Subject};
-pub(crate) use layout::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
-pub(crate) use run::{Listener, Run};
-pub(crate) use shard::{Entry, Label, merge, shard};
-pub(crate) use solution::{Choices, Found, Position};
-pub(crate) use tally::Tally;
+pub use solution::Solution;

@@ -1,13 +1,14 @@
 //! A parsed file, with its parameters and data.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::case::{Case, Subject};
 use crate::matrix::dlx::{self, DlxFile};
-use crate::problem::{self, Program};
+use crate::problem::{self, Program, counted};
 use crate::stop::Stop;
-use crate::text::{Error, ErrorKind, Result, Source, Warning, quote};
+use crate::text::{Error, ErrorKind, Result, Source, Span, Warning, quote};
 
 /// A parsed `.q` or `.dlx` file, with the parameters and data set so far. Cheap to clone.
 ///
@@ -34,6 +35,19 @@ pub struct Model {
 enum Form {
     Program(Program),
     Dlx(Arc<DlxFile>),
+}
+
+/// A `let` that [`Model::set`] can replace.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// In lower case.
+    pub name: String,
+    /// The bytes of the expression after its `=`, in [`Source::text`].
+    pub span: Range<usize>,
+    /// Its value in the file, if that is written as a plain integer. [`Case::parameter`] has the
+    /// value of any.
+    pub literal: Option<i64>,
 }
 
 /// The cases of a [`Model`], in the order of its data, all of which has been checked.
@@ -102,6 +116,25 @@ impl Model {
         Self::dlx(Source::from_text("problem.dlx", text))
     }
 
+    /// The `let` statements that can be [`set`](Self::set), in the order of the file.
+    ///
+    /// ```
+    /// let model = qsolve::Model::parse("let n = 8\nlet k = n - 1\nboard n\nplace k queens")?;
+    /// let [n, k] = &model.parameters()[..] else { panic!() };
+    /// assert_eq!((&*n.name, n.literal, k.literal), ("n", Some(8), None));
+    /// assert_eq!(model.set("n", 5)?.case()?.parameter("k"), Some(4));
+    /// # Ok::<(), qsolve::Error>(())
+    /// ```
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let Some(program) = self.program() else { return Vec::new() };
+        let parameter = |(name, span): (&str, Span)| Parameter {
+            name: name.to_owned(),
+            span: span.range(),
+            literal: program.source().slice(span).parse().ok(),
+        };
+        program.parameters().map(parameter).collect()
+    }
+
     /// Replaces the value of a `let`.
     pub fn set(mut self, name: &str, value: i64) -> Result<Self> {
         let folded = name.to_lowercase();
@@ -122,8 +155,18 @@ impl Model {
         Ok(self)
     }
 
-    pub(crate) fn check_takes_data(&self, name: &str) -> Result<()> {
-        if self.program().is_some_and(Program::has_input) {
+    /// Whether the problem has an `input` statement, and so reads data.
+    pub fn takes_data(&self) -> bool {
+        self.program().is_some_and(Program::has_input)
+    }
+
+    /// Whether the file has a `data` block, which is read unless other data is given.
+    pub fn has_data_block(&self) -> bool {
+        self.program().is_some_and(Program::has_data)
+    }
+
+    fn check_takes_data(&self, name: &str) -> Result<()> {
+        if self.takes_data() {
             return Ok(());
         }
         let message = format!("the problem has no `input` statement, so it cannot read `{name}`");
@@ -171,7 +214,8 @@ impl Model {
         }
     }
 
-    pub(crate) fn has_objective(&self) -> bool {
+    /// Whether the problem has a value to optimise.
+    pub fn has_objective(&self) -> bool {
         match &self.form {
             Form::Program(program) => program.has_objective(),
             Form::Dlx(file) => file.matrix.costs.is_some(),
@@ -187,18 +231,25 @@ impl Model {
 }
 
 impl Cases {
-    pub(crate) fn total(&self) -> usize {
+    /// How many cases there are, including those that the iterator has given.
+    pub fn total(&self) -> usize {
         match &self.stock {
             Stock::Program(cases, _) => cases.len(),
             Stock::Dlx(_) => 1,
         }
     }
 
-    pub(crate) fn get(&self, index: usize) -> Result<Case> {
+    /// The case at `index`, from 0, wherever the iterator stands.
+    pub fn get(&self, index: usize) -> Result<Case> {
+        if index >= self.total() {
+            let (number, total) = (index as u128 + 1, counted(self.total() as u64, "case"));
+            let message = format!("there is no case {number}; the data holds {total}");
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
         Ok(match &self.stock {
             Stock::Program(cases, source) => {
                 let (problem, statements) = cases.case(index, &self.stop)?;
-                Case::board(problem, statements, source, index + 1)
+                Case::on_board(problem, statements, source, index + 1)
             }
             Stock::Dlx(file) => Case::cover(Subject::Dlx(Arc::clone(file))),
         })

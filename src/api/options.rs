@@ -1,9 +1,14 @@
 //! How to run a search.
 
+use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
+
+use num_bigint::BigUint;
 
 use super::machine;
 use crate::engine::{Settings, Shard, Strategy};
+use crate::report::words::grouped;
 use crate::stop::Stop;
 
 /// How to search. None of it changes a count or an optimum.
@@ -26,13 +31,56 @@ use crate::stop::Stop;
 pub struct Options {
     settings: Settings,
     time_limit: Option<Duration>,
+    progress: ProgressHook,
+}
+
+/// How far a run has come. It displays as what is known, such as `1,200 so far`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The share of the work that is done: an estimate from 0 to 1. It starts again with each
+    /// pass of an optimisation.
+    pub share: f64,
+    /// The solutions counted so far. With an objective, those that are as good as `best`.
+    pub count: BigUint,
+    /// The best value of the objective so far.
+    pub best: Option<i128>,
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = grouped(&self.count);
+        match self.best {
+            Some(best) if self.count == BigUint::ZERO => write!(out, "best so far {best}"),
+            Some(best) => write!(out, "{count} so far with the value {best}"),
+            None => write!(out, "{count} so far"),
+        }
+    }
+}
+
+type Callback = dyn Fn(&Progress) + Send + Sync;
+
+/// Whoever wants to hear of progress, if anyone does.
+#[derive(Clone, Default)]
+pub(crate) struct ProgressHook(Option<Arc<Callback>>);
+
+impl ProgressHook {
+    pub fn tell(&self, progress: &Progress) {
+        self.0.iter().for_each(|callback| callback(progress));
+    }
+}
+
+impl fmt::Debug for ProgressHook {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
         let settings =
             Settings { threads: *machine::CORES, memory: *machine::MEMORY, ..Settings::default() };
-        Self { settings, time_limit: None }
+        Self { settings, time_limit: None, progress: ProgressHook::default() }
     }
 }
 
@@ -88,6 +136,38 @@ impl Options {
     pub fn stop(mut self, stop: Stop) -> Self {
         self.settings.stop = stop;
         self
+    }
+
+    /// Calls `callback` a few times a second while a run searches. The search waits for it.
+    ///
+    /// ```
+    /// use qsolve::{Model, Options, Stop};
+    ///
+    /// let stop = Stop::new();
+    /// let options = Options::new().stop(stop.clone()).on_progress(move |progress| {
+    ///     println!("{:.0}% done, {progress}", 100.0 * progress.share);
+    ///     stop.raise();
+    /// });
+    /// let answer = Model::parse("board 30\nplace 30 queens")?.case()?.count(&options)?;
+    /// assert!(!answer.is_complete());
+    /// # Ok::<(), qsolve::Error>(())
+    /// ```
+    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.progress = ProgressHook(Some(Arc::new(callback)));
+        self
+    }
+
+    pub(crate) fn progress_hook(&self) -> ProgressHook {
+        self.progress.clone()
+    }
+
+    /// The signal that stops every run, as against the time limit of each.
+    pub(crate) fn shared_stop(&self) -> &Stop {
+        &self.settings.stop
+    }
+
+    pub(crate) fn has_time_limit(&self) -> bool {
+        self.time_limit.is_some()
     }
 
     pub(crate) fn shard(mut self, shard: Option<Shard>) -> Self {

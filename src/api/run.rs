@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::answer::{Answer, Goal};
-use super::case::{BoardCase, Case, Subject};
-use super::solution::{Choices, Found, Position, Solution};
-use super::tally::Tally;
-use crate::compile::{self, CompileError, Compiled, Wanted};
-use crate::engine::{self, Observer, Outcome, Outline, Progress, Refusal, Settings, Snapshot};
-use crate::matrix::{Cost, Matrix, OptionId, dlx::DlxFile};
+use super::answer::Answer;
+use super::case::{Case, Subject};
+use super::options::{Options, Progress, ProgressHook};
+use super::solution::Solution;
+use crate::answer::{Choices, Found, Goal, Position, Tally};
+use crate::compile::{self, Compiled, Wanted};
+use crate::engine::{self, Observer, Outcome, Outline, Refusal, Settings, Snapshot};
+use crate::matrix::{Cost, Matrix, OptionId};
 use crate::problem::{self, Sense};
-use crate::stop::Stopped;
 use crate::text::{Error, ErrorKind, Result};
 
 /// Hears from a run as an [`Observer`] does, but of checked solutions and of values, not costs.
@@ -23,8 +23,6 @@ pub(crate) trait Listener: Send {
         ControlFlow::Continue(())
     }
 
-    fn progress(&mut self, _share: f64, _count: &BigUint, _best: Option<i128>) {}
-
     fn save(&mut self, _snapshot: &Snapshot) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
@@ -33,30 +31,16 @@ pub(crate) trait Listener: Send {
 impl Listener for () {}
 
 /// A compiled case with a goal.
-pub(crate) struct Run<'a> {
-    case: &'a Case,
-    form: Form<'a>,
+pub(crate) struct Run {
+    case: Case,
+    /// Nothing for an exact-cover problem, which is a matrix already.
+    compiled: Option<Compiled>,
     goal: Goal,
     sense: Option<Sense>,
     pub settings: Settings,
+    progress: ProgressHook,
     /// Whether an optimum's solution is shown, and so must be the same on every run.
     pub witness: bool,
-}
-
-enum Form<'a> {
-    Board(&'a BoardCase, Box<Compiled>),
-    Cover(&'a Matrix, Option<&'a DlxFile>),
-}
-
-impl BoardCase {
-    pub fn explain_failure(&self, error: CompileError) -> Error {
-        match error {
-            CompileError::Stopped => Stopped.into(),
-            CompileError::TooLarge(why) => {
-                Error::new(ErrorKind::TooLarge, why).in_file(self.source.name())
-            }
-        }
-    }
 }
 
 impl From<Refusal> for Error {
@@ -68,43 +52,39 @@ impl From<Refusal> for Error {
     }
 }
 
-impl<'a> Run<'a> {
-    pub fn prepare(case: &'a Case, goal: Goal, settings: Settings) -> Result<Self> {
+impl Run {
+    /// Compiles the case. The options' time limit counts from now.
+    pub fn prepare(case: &Case, goal: Goal, options: &Options) -> Result<Self> {
+        let (settings, counting) = (options.settings(), case.counting(goal));
         case.check(goal, settings.shard.is_some())?;
-        let counting = case.counting(goal);
         let settings = Settings { by_cost: counting.by, modulus: counting.modulus, ..settings };
         settings.stop.check()?;
-        let form = match &*case.subject {
-            Subject::Board(board) => {
-                let wanted = Wanted {
-                    symmetries: settings.symmetry,
-                    equivalence: matches!(goal, Goal::Distinct | Goal::AllDistinct),
-                };
-                let compiled = compile::compile(&board.problem, wanted, &settings.stop);
-                let mut compiled = compiled.map_err(|error| board.explain_failure(error))?;
-                if board.problem.by && !counting.by {
-                    compiled.matrix.costs = None;
-                }
-                Form::Board(board, Box::new(compiled))
+        let mut compiled = None;
+        if let Some(board) = case.board() {
+            let wanted = Wanted {
+                symmetries: settings.symmetry,
+                equivalence: matches!(goal, Goal::Distinct | Goal::AllDistinct),
+            };
+            let made = compile::compile(&board.problem, wanted, &settings.stop);
+            let compiled = compiled.insert(made.map_err(|error| board.explain_failure(error))?);
+            if board.problem.by && !counting.by {
+                compiled.matrix.costs = None;
             }
-            Subject::Dlx(file) => Form::Cover(&file.matrix, Some(file)),
-            Subject::Built(matrix) => Form::Cover(matrix, None),
-        };
-        Ok(Self { case, form, goal, sense: case.sense(), settings, witness: true })
+        }
+        let (sense, progress) = (case.sense(), options.progress_hook());
+        Ok(Self { case: case.clone(), compiled, goal, sense, settings, progress, witness: true })
     }
 
     pub fn matrix(&self) -> &Matrix {
-        match &self.form {
-            Form::Board(_, compiled) => &compiled.matrix,
-            Form::Cover(matrix, _) => matrix,
+        match &*self.case.subject {
+            Subject::Board(_) => &self.compiled().expect("a board is always compiled").matrix,
+            Subject::Dlx(file) => &file.matrix,
+            Subject::Built(matrix) => matrix,
         }
     }
 
     pub fn compiled(&self) -> Option<&Compiled> {
-        match &self.form {
-            Form::Board(_, compiled) => Some(compiled),
-            Form::Cover(..) => None,
-        }
+        self.compiled.as_ref()
     }
 
     fn engine_goal(&self) -> engine::Goal {
@@ -120,7 +100,11 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// How the engine would go about it.
     pub fn plan(&self) -> Result<Outline> {
+        if let Some(why) = self.compiled().and_then(|c| c.impossible.as_ref()) {
+            return Ok(self.impossible(why).plan);
+        }
         Ok(engine::explain(self.matrix(), self.engine_goal(), &self.settings)?)
     }
 
@@ -175,8 +159,8 @@ impl<'a> Run<'a> {
     /// The options as a solution, if a checker that knows nothing of the search agrees.
     fn checked(&self, options: &[OptionId], claimed: Option<Cost>) -> Result<Found> {
         let value = self.value(claimed.unwrap_or_else(|| self.matrix().total_cost(options)));
-        let (choices, total) = match &self.form {
-            Form::Board(board, compiled) => {
+        let (choices, total) = match self.case.board().zip(self.compiled()) {
+            Some((board, compiled)) => {
                 let mut placed: Vec<_> =
                     options.iter().flat_map(|&id| compiled.placed(id)).collect();
                 placed.sort_unstable();
@@ -185,13 +169,14 @@ impl<'a> Run<'a> {
                     problem::check(&board.problem, &placed, &links).map_err(wrong_solution)?;
                 (Choices::Board(Position::new(board.layout(), &board.problem, &placed)), total)
             }
-            Form::Cover(matrix, _) if !matrix.is_solution(options) => {
+            None if !self.matrix().is_solution(options) => {
                 return Err(wrong_solution("its options are no exact cover"));
             }
-            Form::Cover(matrix, file) => {
+            None => {
+                let file = self.case.dlx_file();
                 let line = |id| file.map_or("", |file| file.option_line(id)).to_owned();
                 let lines = options.iter().map(|&id| (id, line(id))).collect();
-                (Choices::Cover(lines), matrix.total_cost(options))
+                (Choices::Cover(lines), self.matrix().total_cost(options))
             }
         };
         match value {
@@ -204,7 +189,7 @@ impl<'a> Run<'a> {
 
     /// The numbers that a `.dlx` file gives to options, unless they are the matrix's own.
     fn renumbered(&self, options: &[OptionId]) -> Vec<u32> {
-        let Form::Cover(_, Some(file)) = self.form else {
+        let Some(file) = self.case.dlx_file() else {
             return Vec::new();
         };
         let numbers: Vec<_> = options.iter().map(|&id| file.option_number(id)).collect();
@@ -217,7 +202,7 @@ fn wrong_solution(why: impl std::fmt::Display) -> Error {
 }
 
 struct Bridge<'a> {
-    run: &'a Run<'a>,
+    run: &'a Run,
     listener: &'a mut dyn Listener,
     listed: u64,
     optimum: Option<Cost>,
@@ -245,9 +230,10 @@ impl Observer for Bridge<'_> {
         }
     }
 
-    fn progress(&mut self, progress: &Progress) {
+    fn progress(&mut self, progress: &engine::Progress) {
         let best = progress.best.and_then(|cost| self.run.value(cost));
-        self.listener.progress(progress.share, &progress.count, best);
+        let (share, count) = (progress.share.clamp(0.0, 1.0), progress.count.clone());
+        self.run.progress.tell(&Progress { share, count, best });
     }
 
     fn save(&mut self, snapshot: &Snapshot) -> ControlFlow<()> {

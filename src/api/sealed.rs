@@ -12,7 +12,7 @@ pub(crate) struct Seal {
     pub format: &'static str,
     /// What messages call it.
     pub noun: &'static str,
-    /// Every version from 1 to this is read.
+    /// The version that is written. Every version from 1 to this is read.
     pub latest: u32,
 }
 
@@ -30,10 +30,10 @@ struct Contents<'a> {
 }
 
 impl Seal {
-    pub fn close(&self, version: u32, body: &impl Serialize) -> String {
+    pub fn close(&self, body: &impl Serialize) -> String {
         let body = serde_json::to_string(body).expect("bodies hold no maps, so any is valid JSON");
         let body = escape_json_controls(&body);
-        let (format, checksum) = (self.format, Fingerprint::of_text(&body));
+        let (format, version, checksum) = (self.format, self.latest, Fingerprint::of_text(&body));
         format!(
             r#"{{"format":"{format}","version":{version},"checksum":"{checksum}","body":{body}}}"#
         )

@@ -1,7 +1,9 @@
 //! The result of one share of the work, and how the shares add up.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
@@ -10,12 +12,18 @@ use super::answer::Answer;
 use super::case::Case;
 use super::options::Options;
 use super::sealed::Seal;
-use super::tally::Tally;
-use crate::engine::{Counts, Settings, Shard};
+use crate::answer::{Found, Goal, Label, Tally};
+use crate::engine::{Counts, Shard};
 use crate::problem::Print;
-use crate::text::{Error, ErrorKind, Result, escape_controls};
+use crate::report::{Presentation, Printer, Report};
+use crate::text::{Encoding, Error, ErrorKind, Result, unreadable};
 
 const SEAL: Seal = Seal { format: "qsolve-shard", noun: "shard result", latest: 2 };
+
+/// The largest file of results.
+const MOST_BYTES: u64 = 1 << 30;
+/// How much of a file is looked at before the rest is read.
+const HEAD_BYTES: u64 = 4096;
 
 /// What one shard found. It is no answer until it is merged with all the others.
 ///
@@ -61,35 +69,6 @@ pub(crate) struct Entry {
     pub print: Option<Print>,
 }
 
-/// Which of a run's cases this is.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Label {
-    /// The value of each parameter that runs through a range.
-    pub parameters: Vec<(String, i64)>,
-    /// From 1, where the data holds several.
-    pub case: Option<usize>,
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parameters = self.parameters.iter();
-        let parameters = parameters.map(|(name, value)| format!("{name} = {value}"));
-        let case = self.case.map(|case| format!("case {case}"));
-        let parts: Vec<_> = parameters.chain(case).collect();
-        out.write_str(&escape_controls(&parts.join(", ")))
-    }
-}
-
-impl Label {
-    /// A sentence about this case.
-    pub fn on(&self, sentence: &str) -> String {
-        match *self == Self::default() {
-            true => sentence.to_owned(),
-            false => format!("{self}: {sentence}"),
-        }
-    }
-}
-
 /// Share `index` of `of`, counted from 1.
 pub(crate) fn shard(index: u32, of: u32) -> Result<Shard> {
     if !(1..=of).contains(&index) {
@@ -98,6 +77,19 @@ pub(crate) fn shard(index: u32, of: u32) -> Result<Shard> {
     }
     let index = index - 1;
     Ok(Shard { index, of })
+}
+
+impl Case {
+    /// Does share `index` (from 1) of `of` deterministic shares of a count or an optimisation.
+    pub fn solve_shard(
+        &self,
+        goal: Goal,
+        index: u32,
+        of: u32,
+        options: &Options,
+    ) -> Result<ShardResult> {
+        ShardResult::solved(self, index, of, options, |share| self.solve(goal, share))
+    }
 }
 
 impl ShardResult {
@@ -117,17 +109,18 @@ impl ShardResult {
         index: u32,
         of: u32,
         options: &Options,
-        solve: impl FnOnce(Settings) -> Result<Answer>,
+        solve: impl FnOnce(&Options) -> Result<Answer>,
     ) -> Result<Self> {
         let shard = shard(index, of)?;
-        let tally = solve(options.clone().shard(Some(shard)).settings())?.tally;
+        let tally = solve(&options.clone().shard(Some(shard)))?.tally;
         let (complete, fingerprint) = (tally.complete, case.fingerprint(tally.goal));
         let print = case.template().filter(|_| tally.goal == case.goal());
         let entry = Entry { label: Label::default(), fingerprint, tally, print };
         Ok(Self::new(shard, complete, vec![entry], None))
     }
 
-    pub(crate) fn about(&self) -> Option<&str> {
+    /// The files and parameters that the command was given, for people to read.
+    pub fn about(&self) -> Option<&str> {
         self.body.about.as_deref()
     }
 
@@ -138,30 +131,73 @@ impl ShardResult {
 
     /// One line of versioned, checksummed JSON, as `qsolve --shard` prints and `qsolve merge` reads.
     pub fn to_json(&self) -> String {
-        let is_plain = |entry: &Entry| entry.tally.fits_version_1() && entry.print.is_none();
-        let version = if self.body.cases.iter().all(is_plain) { 1 } else { SEAL.latest };
-        SEAL.close(version, &self.body)
+        SEAL.close(&self.body)
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, and refuses it if it is damaged.
     pub fn from_json(json: &str) -> Result<Self> {
-        Self::read(json.as_bytes(), None)
-    }
-
-    pub(crate) fn read(json: &[u8], origin: Option<String>) -> Result<Self> {
-        let body: Body = SEAL.parse(SEAL.open(json)?.1)?;
+        let body: Body = SEAL.parse(SEAL.open(json.as_bytes())?.1)?;
         let sound =
             |entry: &Entry| entry.tally.is_sound() && (entry.tally.complete || !body.complete);
         if !(1..=body.of).contains(&body.shard) || !body.cases.iter().all(sound) {
             return Err(SEAL.damaged("its values do not fit together"));
         }
-        Ok(Self { body, origin })
+        Ok(Self { body, origin: None })
+    }
+
+    /// Reads a file with one result on each line. It is decoded as a [`Source`](crate::Source) is.
+    pub fn read_all(path: impl AsRef<Path>, encoding: Encoding) -> Result<Vec<Self>> {
+        let name = path.as_ref().display().to_string();
+        let file = File::open(path).map_err(|cause| unreadable(&name, &cause))?;
+        check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
+        Self::all_from_reader(&name, file, encoding)
+    }
+
+    /// The same for a stream, which messages call `name`.
+    pub fn all_from_reader(name: &str, reader: impl Read, encoding: Encoding) -> Result<Vec<Self>> {
+        let (mut reader, mut bytes) = (reader.take(HEAD_BYTES), Vec::new());
+        reader.read_to_end(&mut bytes).map_err(|cause| unreadable(name, &cause))?;
+        // What does not even begin as JSON fails below, without the wait for its end.
+        if encoding.codec().decode(&bytes).0.trim_start().chars().next().is_none_or(|it| it == '{')
+        {
+            reader.set_limit(MOST_BYTES);
+            reader.read_to_end(&mut bytes).map_err(|cause| unreadable(name, &cause))?;
+        }
+        check_size(name, bytes.len() as u64)?;
+        let text = encoding.codec().decode(&bytes).0;
+        // Files that were joined with `cat` have a byte order mark each.
+        let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
+        let lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty());
+        let has_several = lines.clone().nth(1).is_some();
+        let result = |(number, line): (usize, &str)| {
+            let place = if has_several { format!("{name}:{number}") } else { name.to_owned() };
+            let result = Self::from_json(line).map_err(|error| error.in_file(&place))?;
+            Ok(Self { origin: Some(place), ..result })
+        };
+        lines.map(result).collect()
     }
 
     /// The whole answer to each case. It refuses a set of shards with one that is missing,
     /// foreign or contradicted, and takes an agreeing duplicate once.
     pub fn merge(shards: &[Self]) -> Result<Vec<Answer>> {
         Ok(merge(shards)?.into_iter().map(|entry| entry.tally.into()).collect())
+    }
+
+    /// Merges them, and gives the text that one run in one piece would have printed.
+    pub fn merge_to_text(shards: &[Self], presentation: Presentation) -> Result<String> {
+        let answers = merge(shards)?;
+        let ranged = answers.iter().any(|entry| !entry.label.parameters.is_empty());
+        let presentation = Presentation { ranged, ..presentation };
+        let (mut report, mut out) = (presentation.report(), String::new());
+        for (number, Entry { label, tally, print, .. }) in (1..).zip(&answers) {
+            let best = tally.best.as_ref();
+            let has_board = best.is_none_or(|best| best.position().is_some());
+            presentation.check(tally.goal, has_board, best.is_some_and(Found::has_shapes))?;
+            let template = print.as_ref().filter(|_| presentation.prints());
+            out += &Printer::new(&mut *report, template, number).whole(label, tally)?;
+        }
+        report.finish(&mut out);
+        Ok(out)
     }
 
     fn name(&self) -> String {
@@ -201,11 +237,19 @@ impl ShardResult {
     }
 }
 
+fn check_size(name: &str, bytes: u64) -> Result<()> {
+    if bytes <= MOST_BYTES {
+        return Ok(());
+    }
+    let message = format!("the file is larger than the limit of {} GB", MOST_BYTES >> 30);
+    Err(Error::new(ErrorKind::TooLarge, message).in_file(name))
+}
+
 fn clash(one: &ShardResult, verb: &str, other: &ShardResult) -> Error {
     Error::new(ErrorKind::Data, format!("{} {verb} {}", one.name(), other.name()))
 }
 
-pub(crate) fn merge(shards: &[ShardResult]) -> Result<Vec<Entry>> {
+fn merge(shards: &[ShardResult]) -> Result<Vec<Entry>> {
     let finished = || shards.iter().filter(|shard| shard.is_complete());
     let Some(first) = finished().next().or(shards.first()) else {
         return Err(Error::new(ErrorKind::Data, "there are no shard results to merge"));

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use qsolve::words::escape_controls;
+use qsolve::{Error, ErrorKind, Look, Result, Warning};
 
-use super::streams::enable_colours;
-use crate::report::Look;
-use crate::text::{Error, ErrorKind, Result, Warning, escape_controls};
+use super::colours::enable_colours;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -72,13 +72,13 @@ impl Console {
     }
 
     /// Writes to standard output. `Break` says that nobody will see it; [`Self::close`] says why.
-    pub fn write(&self, text: &str) -> ControlFlow<()> {
-        self.output().attempt(|writer| writer.write_all(text.as_bytes()))
+    pub fn write(&self, bytes: &[u8]) -> ControlFlow<()> {
+        self.output().attempt(|writer| writer.write_all(bytes))
     }
 
     /// Writes to standard output, for a caller that has no work to save if it is closed.
     pub fn print(&self, text: &str) {
-        let _ = self.write(text);
+        let _ = self.write(text.as_bytes());
     }
 
     pub fn flush(&self) -> ControlFlow<()> {
@@ -107,6 +107,10 @@ impl Console {
         self.message_look == Look::Coloured
     }
 
+    fn message_style(&self, style: Style) -> Style {
+        if self.colours_messages() { style } else { Style::new() }
+    }
+
     /// Writes a line to standard error, after all that standard output has been given.
     pub fn say(&self, line: &str) {
         let _ = self.flush();
@@ -115,7 +119,7 @@ impl Console {
     }
 
     pub fn note(&self, sentence: &str) {
-        let style = self.message_look.style(AnsiColor::Cyan.on_default().bold());
+        let style = self.message_style(AnsiColor::Cyan.on_default().bold());
         self.say(&format!("{style}note{style:#}: {}", escape_controls(sentence)));
     }
 
@@ -126,7 +130,7 @@ impl Console {
     /// A remark for a person who is watching, and for nobody else.
     pub fn aside(&self, sentence: &str) {
         if self.message_look != Look::Plain {
-            let style = self.message_look.style(Style::new().dimmed());
+            let style = self.message_style(Style::new().dimmed());
             self.say(&format!("{style}{sentence}{style:#}"));
         }
     }

@@ -1,20 +1,10 @@
 //! `qsolve export`.
 
-use clap::Args;
+use qsolve::Result;
 
-use super::Status;
-use super::args::CaseArgs;
+use super::args::ExportArgs;
 use super::console::Console;
-use crate::{Result, Target};
-
-#[derive(Args)]
-pub(super) struct ExportArgs {
-    #[command(flatten)]
-    case: CaseArgs,
-    /// What to write
-    #[arg(long, value_enum, value_name = "FORM")]
-    to: Target,
-}
+use super::status::Status;
 
 pub(super) fn run(arguments: &ExportArgs, console: &Console) -> Result<Status> {
     let export = arguments.case.load(console)?.export(arguments.to)?;

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use qsolve::{Error, ErrorKind, Result};
 
-use super::Status;
 use super::args::Arguments;
 use super::console::Console;
-use crate::text::{Error, ErrorKind, Result};
+use super::status::Status;
 
 pub(super) fn completions(shell: Shell, console: &Console) -> Status {
     let mut script = Vec::new();

@@ -1,20 +1,22 @@
 //! From the command line's files to a model with its data, and to the one case that a tool takes.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use clap::{Command, CommandFactory};
+use qsolve::{Case, Cases, Error, ErrorKind, Model, Result, Source};
 
-use super::args::{Arguments, CaseArgs, Language, ProblemArgs};
+use super::args::Arguments;
 use super::console::Console;
-use super::defines::{self, Combinations};
-use super::streams::input_is_a_file_with_content;
-use crate::api::{Case, Cases, Model};
-use crate::report::words::counted;
-use crate::stop::Stop;
-use crate::text::{Error, ErrorKind, Result, Source};
+use super::flags::{CaseArgs, Language, ProblemArgs};
 
 pub(super) const STANDARD_INPUT: &str = "standard input";
+
+/// How long a pipe may stay silent before a `data` block makes it doubtful which data is meant.
+const PIPE_WAIT: Duration = Duration::from_secs(5);
 
 pub(super) fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -54,7 +56,7 @@ impl ProblemArgs {
         };
         // A name that cannot be set is refused before any data is waited for.
         for define in &self.defines {
-            model.clone().set(&define.name, 0)?;
+            model.clone().set(define.name(), 0)?;
         }
         model.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(model)
@@ -63,32 +65,67 @@ impl ProblemArgs {
     /// Gives the model its data. `taker` is what else comes from standard input, if anything does.
     pub fn feed(&self, model: Model, taker: Option<&str>, console: &Console) -> Result<Model> {
         let taker = taker.or(is_dash(self.file()).then_some("problem"));
-        let program = model.program().filter(|program| program.has_input());
-        let path = match (self.data.as_deref(), program) {
-            (Some(path), _) => path,
-            (None, None) => return Ok(model),
-            (None, Some(program))
-                if program.has_data() && !(taker.is_none() && input_is_a_file_with_content()) =>
-            {
-                let name = program.source().name();
-                console
-                    .note(&format!("using the `data` block of {name}, as no data file is given"));
-                return Ok(model);
-            }
-            (None, Some(_)) => Path::new("-"),
+        let path = match self.data.as_deref() {
+            Some(path) => path,
+            None if !model.takes_data() => return Ok(model),
+            None if model.has_data_block() => return self.piped_or_own_data(model, taker, console),
+            None => Path::new("-"),
         };
+        // Data that nothing would read is refused before it is waited for.
         let name = path.display().to_string();
-        model.check_takes_data(&name).map_err(|error| match name.parse::<u64>() {
-            Ok(number) => error.with_hint(format!(
-                "a number goes with a flag, as in `--find={number}` or `-D n={number}`"
-            )),
-            Err(_) => error,
+        model.clone().data(Source::from_text(&name, "")).map_err(|error| {
+            match name.parse::<u64>() {
+                Ok(number) => error.with_hint(format!(
+                    "a number goes with a flag, as in `--find={number}` or `-D n={number}`"
+                )),
+                Err(_) => error,
+            }
         })?;
         if let Some(taker) = taker.filter(|_| is_dash(path)) {
             return Err(both_from_standard_input("data", taker));
         }
         model.data(self.read(path, "data", console)?)
     }
+
+    /// Standard input replaces the `data` block, unless it is a terminal, taken or empty.
+    fn piped_or_own_data(
+        &self,
+        model: Model,
+        taker: Option<&str>,
+        console: &Console,
+    ) -> Result<Model> {
+        let file = self.file();
+        let name = if is_dash(file) { STANDARD_INPUT.into() } else { file.to_string_lossy() };
+        if taker.is_none() && !io::stdin().is_terminal() {
+            if !input_begins_within(PIPE_WAIT) {
+                return Err(silent_pipe().in_file(&name));
+            }
+            let piped = self.read(Path::new("-"), "data", console)?;
+            if !piped.text().trim().is_empty() {
+                return model.data(piped);
+            }
+        }
+        console.note(&format!("using the `data` block of {name}, as no data file is given"));
+        Ok(model)
+    }
+}
+
+/// Whether standard input sends a byte or ends in time. What it sends stays to be read.
+fn input_begins_within(limit: Duration) -> bool {
+    let (sender, begun) = mpsc::channel();
+    thread::spawn(move || sender.send(io::stdin().lock().fill_buf().is_ok()));
+    begun.recv_timeout(limit).is_ok()
+}
+
+fn silent_pipe() -> Error {
+    let message = format!(
+        "standard input has sent nothing for {} seconds, so it is not clear which data is meant",
+        PIPE_WAIT.as_secs()
+    );
+    let nothing = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    Error::new(ErrorKind::Usage, message).with_hint(format!(
+        "add `-` to wait for standard input, or `< {nothing}` to use the file's `data` block"
+    ))
 }
 
 fn both_from_standard_input(one: &str, other: &str) -> Error {
@@ -115,35 +152,19 @@ fn parse_by_name(file: &Path, source: Source) -> Result<Model> {
 
 impl CaseArgs {
     pub fn cases(&self, taker: Option<&str>, console: &Console) -> Result<Cases> {
-        let defines = defines::in_force(&self.problem.defines)?;
-        if defines.iter().any(|define| define.is_range) {
-            let message = "this tool takes one value for each `-D`, and no range";
-            return Err(Error::new(ErrorKind::Usage, message));
-        }
         if let Some(taker) = taker.filter(|_| is_dash(self.problem.file())) {
             return Err(both_from_standard_input("problem", taker));
         }
-        let (mut model, mut only) = (self.problem.parse(console)?, Combinations::new(&defines));
-        only.advance(&Stop::new())?;
-        for (define, value) in only.values() {
-            model = model.set(&define.name, value)?;
-        }
+        let model = self.problem.parse(console)?.define(&self.problem.defines)?;
         self.problem.feed(model, taker, console)?.cases()
     }
 
     pub fn choose(&self, cases: &Cases, console: &Console) -> Result<Case> {
-        let (number, total) = (self.number.unwrap_or(1), cases.total());
-        if number > total {
-            let message = format!(
-                "there is no case {number}; the data holds {}",
-                counted(total as u64, "case")
-            );
-            return Err(Error::new(ErrorKind::Usage, message));
-        }
+        let total = cases.total();
         if self.number.is_none() && total > 1 {
             console.note(&format!("this is case 1 of {total}; `--case N` takes another"));
         }
-        let case = cases.get(number - 1)?;
+        let case = cases.get(self.number.map_or(0, |number| number - 1))?;
         case.warnings().iter().for_each(|warning| console.warn(warning));
         Ok(case)
     }

@@ -1,20 +1,22 @@
 //! The `qsolve` command.
 
 mod args;
+mod colours;
 mod compare;
 mod console;
-mod defines;
 mod explain;
 mod export;
+mod flags;
 mod help;
 mod input;
-mod jobs;
 mod merge;
 mod pieces;
 mod progress;
+mod quantities;
 mod remarks;
+mod signals;
 mod solve;
-mod streams;
+mod status;
 mod values;
 mod verify;
 mod watchdog;
@@ -22,26 +24,20 @@ mod watchdog;
 use std::process::ExitCode;
 
 use clap::Parser;
+use qsolve::words::escape_controls;
+use qsolve::{ErrorKind, Result};
 
-use crate::text::{ErrorKind, Result, escape_controls};
 use args::{Arguments, Command};
 use console::Console;
+use signals::Signals;
+use status::Status;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
-    Answered = 0,
-    Failed = 1,
-    BadUsage = 2,
-    Stopped = 3,
-    NotUnique = 4,
-    Interrupted = 130,
-}
-
-/// Runs the command on the process's arguments. It is public for the binary's sake alone.
+/// Runs the command on the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = arguments();
     let console = Console::new();
-    let ended = run(arguments, &console);
+    let signals = Signals::default();
+    let ended = run(arguments, &signals, &console);
     let status = match console.close() {
         Ok(true) => ended,
         // Whoever closed the pipe has read all that they want.
@@ -56,6 +52,7 @@ pub fn main() -> ExitCode {
             _ => Status::Failed,
         }
     });
+    signals.die_if_interrupted();
     ExitCode::from(status as u8)
 }
 
@@ -67,12 +64,12 @@ fn arguments() -> Arguments {
     })
 }
 
-fn run(arguments: Arguments, console: &Console) -> Result<Status> {
+fn run(arguments: Arguments, signals: &Signals, console: &Console) -> Result<Status> {
     if arguments.command.is_some() {
-        watchdog::exit_on_signals()?;
+        signals::end_at_once()?;
     }
     match arguments.command {
-        None => solve::run(&arguments.solve, console),
+        None => solve::run(&arguments.solve, signals, console),
         Some(Command::Pieces(arguments)) => pieces::run(&arguments, console),
         Some(Command::Explain(arguments)) => explain::run(&arguments, console),
         Some(Command::Compare(arguments)) => compare::run(&arguments, console),

@@ -2,109 +2,93 @@
 
 use std::time::Duration;
 
+use qsolve::{Answer, Format, Options, Question, Warning};
+
+use super::args::SolveArgs;
 use super::console::Console;
-use crate::api::{Answer, Label, Options};
-use crate::report::{Format, Presentation, Question, words};
-use crate::text::Warning;
+use super::quantities::{duration, percent};
 
 pub(super) struct Remarks<'a> {
+    arguments: &'a SolveArgs,
+    options: Options,
     console: &'a Console,
-    presentation: Presentation,
-    stats: bool,
     /// The terms of a range are alike, so each of these is said of the first alone.
     has_warned: bool,
     has_given_reason: bool,
     has_doubted_digits: bool,
 }
 
+fn is_in_range(question: &Question) -> bool {
+    !question.label().parameters.is_empty()
+}
+
 impl<'a> Remarks<'a> {
-    pub fn new(console: &'a Console, presentation: Presentation, stats: bool) -> Self {
+    pub fn new(arguments: &'a SolveArgs, options: Options, console: &'a Console) -> Self {
         Self {
+            arguments,
+            options,
             console,
-            presentation,
-            stats,
             has_warned: false,
             has_given_reason: false,
             has_doubted_digits: false,
         }
     }
 
-    pub fn before(&mut self, label: &Label, question: &Question) {
-        let warnings = question.case.warnings();
-        if !(self.presentation.ranged && self.has_warned) {
-            for warning in warnings.iter().cloned() {
-                self.console.warn(&match *label == Label::default() {
-                    true => warning,
-                    false => warning.in_case(label),
-                });
-            }
+    pub fn before(&mut self, question: &Question) {
+        let warnings = question.warnings();
+        if !(is_in_range(question) && self.has_warned) {
+            warnings.iter().for_each(|warning| self.console.warn(warning));
         }
         self.has_warned |= !warnings.is_empty();
-        let draws = question.shows_solutions && !question.goal.counts();
-        if self.presentation.format == Format::Digits
-            && draws
-            && question.case.has_shapes()
+        if self.arguments.output.format == Format::Digits
+            && question.shows_solutions()
+            && question.case().kinds().iter().any(|kind| kind.has_shape)
             && !std::mem::replace(&mut self.has_doubted_digits, true)
         {
             self.console.note("digits cannot show where one shape ends and the next begins");
         }
     }
 
-    pub fn after(
-        &mut self,
-        label: &Label,
-        question: &Question,
-        answer: &Answer,
-        time: Duration,
-        options: &Options,
-    ) {
-        let tally = &answer.tally;
-        let would_repeat = self.presentation.ranged && self.has_given_reason;
+    pub fn after(&mut self, question: &Question, answer: &Answer, time: Duration) {
+        let would_repeat = is_in_range(question) && self.has_given_reason;
         if !answer.is_complete() {
-            self.stopped(label, answer);
-        } else if !tally.has_solution() && !would_repeat {
-            self.no_solution(label, question, answer, options);
+            self.stopped(question, answer);
+        } else if answer.has_solution() == Some(false) && !would_repeat {
+            self.no_solution(question, answer);
         }
-        if self.stats {
-            let mut plan = String::new();
-            words::plan(&answer.plan, 1, &mut plan);
-            let (steps, time) = (tally.steps, words::duration(time));
-            self.console.say(&format!("{}\n{plan}steps: {steps}\ntime: {time}", label.on("plan:")));
+        if self.arguments.stats {
+            let plan: String = answer.plan().lines().map(|line| format!("  {line}\n")).collect();
+            let (heading, steps) = (question.label().on("plan:"), answer.steps());
+            self.console.say(&format!("{heading}\n{plan}steps: {steps}\ntime: {}", duration(time)));
         }
     }
 
-    pub fn stopped(&self, label: &Label, answer: &Answer) {
-        if self.presentation.format == Format::Bfile {
-            self.console.note(&label.on(&words::answer(&answer.tally)));
+    fn stopped(&self, question: &Question, answer: &Answer) {
+        let label = question.label();
+        if self.arguments.output.format == Format::Bfile {
+            self.console.note(&label.on(&answer.to_string()));
         }
         // A reader that has gone away stops the run too, and wants to hear no more.
         if answer.share() > 0.0 && self.console.flush().is_continue() {
-            let share = words::percent(answer.share());
+            let share = percent(answer.share());
             self.console.note(&label.on(&format!("{share} of the work is done")));
         }
     }
 
-    fn no_solution(
-        &mut self,
-        label: &Label,
-        question: &Question,
-        answer: &Answer,
-        options: &Options,
-    ) {
-        let has_own_words = question.template.as_ref().is_some_and(|it| it.otherwise.is_some());
-        let shows_nothing = question.shows_solutions && question.goal.lists() && !has_own_words;
-        let why = answer.why_impossible();
-        let is_said =
-            question.case.warnings().iter().any(|it| it.message().ends_with("no solutions"));
+    fn no_solution(&mut self, question: &Question, answer: &Answer) {
+        let (case, label, why) = (question.case(), question.label(), answer.why_impossible());
+        let shows_nothing = question.shows_solutions()
+            && question.goal().lists()
+            && !question.has_words_for_no_solution();
+        let is_said = case.warnings().iter().any(|it| it.message().ends_with("no solutions"));
         if let Some(why) = why.filter(|_| !is_said) {
             self.console.warn(&Warning::new(label.on(&format!("no solution: {why}"))));
         }
-        // A shard, or a count modulo some number, can be 0 although there are solutions.
-        let is_sure = why.is_some() || answer.tally.modulus.is_none();
-        let is_single = *label == Label::default() && !self.presentation.silent;
-        let conflict = (is_sure && is_single).then(|| {
+        // One shard can be without a solution although the problem has some.
+        let is_single = label.is_empty() && self.arguments.long.shard.is_none();
+        let conflict = is_single.then(|| {
             let _ = self.console.flush();
-            question.case.brief_conflict(options)
+            case.quick_conflict(&self.options)
         });
         if let Some(conflict) = conflict.flatten() {
             let lead = if why.is_some() { "" } else { "there is no solution, as " };

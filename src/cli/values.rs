@@ -4,9 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
-use crate::Strategy;
-use crate::api::Shard;
+use qsolve::Strategy;
 
 pub(super) const STRATEGIES: [(&str, Strategy, &str); 6] = [
     ("auto", Strategy::Auto, "Choose from the problem's structure"),
@@ -66,11 +64,15 @@ pub(super) fn size(text: &str) -> Result<usize, &'static str> {
     bytes.ok_or("expected a size such as 500M or 8G")
 }
 
-pub(super) fn shard(text: &str) -> Result<Shard, String> {
+/// The index, from 1, and the number of shards.
+pub(super) fn shard(text: &str) -> Result<(u32, u32), String> {
     let numbers = text.split_once('/');
     let numbers = numbers.and_then(|(index, of)| Some((index.parse().ok()?, of.parse().ok()?)));
     let (index, of) = numbers.ok_or("expected I/N, such as 3/64")?;
-    crate::api::shard(index, of).map_err(|error| error.to_string())
+    match (1..=of).contains(&index) {
+        true => Ok((index, of)),
+        false => Err(format!("there is no shard {index} of {of}; shards count from 1")),
+    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::build;
 use super::eval::Values;
 use super::model::{Placement, Problem};
-use super::outline::Outline;
+use super::outline::{Meaning, Outline};
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{Amount, Cells, Form, Statement};
 use crate::text::{Result, Span};
@@ -104,6 +104,17 @@ impl Statements {
         problem.fixed.sort_unstable();
         problem.fixed.dedup();
         Ok(problem)
+    }
+
+    /// The value of the `let` with this name, unless it depends on the cell or the piece.
+    pub fn value_of(&self, wanted: &str) -> Option<i64> {
+        self.outline.forms().find_map(|form| match form {
+            Form::Let(name, _) if name.text == wanted => match self.outline.meaning(name) {
+                Meaning::Number(slot) => self.values.numbers[slot],
+                _ => None,
+            },
+            _ => None,
+        })
     }
 
     /// Where a demand's statement is.

@@ -10,7 +10,7 @@ use super::outline::{Meaning, Outline, one_line};
 use super::{build, resolve};
 use crate::stop::{Pace, Stop};
 use crate::syntax::ast::{Form, Name};
-use crate::text::{Error, ErrorKind, Result, Source, quote};
+use crate::text::{Error, ErrorKind, Result, Source, Span, quote};
 
 /// A `.q` file that is parsed and has its names resolved. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -64,6 +64,21 @@ impl Program {
         self.parameter(name).map(drop)
     }
 
+    /// Each `let` that can be set, with the place of its expression.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.0.forms().filter_map(|form| match form {
+            Form::Let(name, expr) if matches!(self.0.meaning(name), Meaning::Number(_)) => {
+                Some((name.text.as_str(), expr.span))
+            }
+            _ => None,
+        })
+    }
+
+    /// As [`piece_library`] lists them.
+    pub fn pieces(&self) -> Result<Vec<LibraryPiece>> {
+        pieces_of(&self.0)
+    }
+
     fn lets(&self) -> impl Iterator<Item = &Name> {
         self.0.forms().filter_map(|form| match form {
             Form::Let(name, _) => Some(name),
@@ -90,8 +105,7 @@ impl Program {
                 format!("{written} cannot be set, because `input` reads it from the data");
             return Err(source.error(ErrorKind::Usage, name.span, message));
         }
-        let numbers = self.lets().filter(|name| matches!(self.0.meaning(name), Meaning::Number(_)));
-        let names: Vec<_> = numbers.map(|name| name.text.as_str()).collect();
+        let names: Vec<_> = self.parameters().map(|(name, _)| name).collect();
         let hint = match names.iter().take(8).map(|it| quote(it)).collect::<Vec<_>>() {
             known if known.is_empty() => "this problem has no `let` statement".to_owned(),
             known => format!("you can set {}", known.join(", ")),
@@ -104,16 +118,19 @@ impl Program {
 
 /// The built-in pieces, then those of a file. A piece that the file replaces is left out.
 pub(crate) fn piece_library(source: Option<Source>) -> Result<Vec<LibraryPiece>> {
-    let outline = resolve::fragment(source.unwrap_or_else(|| Source::from_text("", "")))?;
-    let (mut values, pace) = (Values::new(&outline), Pace::new(&Stop::new()));
+    pieces_of(&resolve::fragment(source.unwrap_or_else(|| Source::from_text("", "")))?)
+}
+
+fn pieces_of(outline: &Outline) -> Result<Vec<LibraryPiece>> {
+    let (mut values, pace) = (Values::new(outline), Pace::new(&Stop::new()));
     for statement in outline.statements.chunks(1) {
-        match build::define(&outline, statement, &mut values, &pace) {
+        match build::define(outline, statement, &mut values, &pace) {
             // What depends on the data is a fault only if a piece needs it.
             Err(error) if error.kind() == ErrorKind::Data => {}
             other => other?,
         }
     }
-    let moves = MoveTable::complete(&outline.pieces, Evaluator::new(&outline, &values, &pace))?;
+    let moves = MoveTable::complete(&outline.pieces, Evaluator::new(outline, &values, &pace))?;
     let is_replaced = |name: &str| outline.pieces.iter().any(|it| !it.built_in && it.name == name);
     let definitions = outline.pieces.iter().enumerate();
     let kept = definitions.filter(|(_, it)| !(it.built_in && is_replaced(&it.name)));

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tiles::Tiling;
 use super::{Look, palette, symbols};
-use crate::api::{BLOCKED, Layout, OPEN, Position, WALL};
+use crate::answer::{BLOCKED, Layout, OPEN, Position, WALL};
 use crate::text::escape_controls;
 
 const LIGHT_SQUARE: u8 = 180;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Artist, Look, symbols, words};
-use crate::api::{Kind, Layout, OPEN, PieceName, Position};
+use crate::answer::{Kind, Layout, OPEN, PieceName, Position};
 use crate::problem::{self, Board, CellId, Move, Piece, Shape, Terrain, Topology, extent};
 
 /// The fewest and the most cells that a diagram shows on each side of the piece.
@@ -13,9 +13,11 @@ const MOST_SHAPES: usize = 40;
 const LARGEST_SHAPE: u32 = 24;
 const PAGE_WIDTH: usize = 96;
 
-#[derive(Default)]
-pub(crate) struct Diagrams {
-    /// Each starts with a blank line.
+/// Drawings in text of what a piece attacks, and of the shapes that it takes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Diagrams {
+    /// The drawings, each after a blank line.
     pub text: String,
     /// What they leave out.
     pub notes: Vec<String>,

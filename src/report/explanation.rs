@@ -1,6 +1,7 @@
 //! How a problem was understood, and how it would be solved.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anstyle::Style;
 
@@ -8,11 +9,11 @@ use super::board::Artist;
 use super::rules::{manner, rules};
 use super::words::{self, grouped};
 use super::{Format, Look};
-use crate::api::{BoardCase, Case, Found, Goal, Layout, Options, Position, Run};
-use crate::api::{Choices, Sense, Solution, Subject};
+use crate::answer::{Choices, Counting, Found, Goal, Layout, Position};
+use crate::compile::Compiled;
 use crate::engine::Outline;
 use crate::matrix::{Bounds, Matrix};
-use crate::problem::{Amount, Topology};
+use crate::problem::{Amount, Problem, Sense, Topology};
 use crate::text::{Result, escape_controls};
 
 /// A larger board would fill screens and show nothing.
@@ -44,72 +45,73 @@ impl Page {
     }
 }
 
-impl Case {
-    /// What `qsolve explain` prints: the problem as it is understood, its matrix and the plan.
-    pub fn explain(&self, goal: Goal, options: &Options) -> Result<String> {
-        explain(self, goal, options, Look::Plain)
-    }
+/// What each stage made of a case.
+pub(crate) struct Explanation<'a> {
+    /// Nothing for an exact-cover problem.
+    pub board: Option<(&'a Problem, Arc<Layout>)>,
+    pub goal: Goal,
+    pub sense: Option<Sense>,
+    pub counting: Counting,
+    /// If there is no solution: the start of a sentence, and the causes that end it.
+    pub conflict: Option<(&'a str, Vec<String>)>,
+    pub matrix: &'a Matrix,
+    pub compiled: Option<&'a Compiled>,
+    pub looked_for_symmetries: bool,
+    pub plan: Outline,
+}
 
-    /// The unsolved puzzle in SVG, with its clues, totals and fixed pieces.
-    pub fn picture(&self) -> Result<String> {
-        let found = Found {
-            value: None,
-            numbers: Vec::new(),
-            choices: Choices::Board(unsolved(self.board_for("a picture")?)),
-        };
-        Solution(found).render(Format::Svg)
+impl Explanation<'_> {
+    pub fn text(&self, look: Look) -> String {
+        let mut page = Page { text: String::new(), look };
+        if let Some((problem, layout)) = &self.board {
+            draw(problem, layout, &mut page);
+            page.list("Rules", &rules(problem), "none");
+        }
+        let manner = manner(self.board.as_ref().map(|it| it.0), self.goal, self.counting);
+        let aims = [goal_in_words(self.goal, self.sense)].into_iter().chain(manner);
+        page.list("Goal", &aims.collect::<Vec<_>>(), "");
+        if let Some((heading, causes)) = &self.conflict {
+            page.list(&format!("No solution, as {heading}"), causes, "");
+        }
+        let family = |item: usize| self.compiled.map_or("items", |c| c.origins[item].family());
+        page.list("Matrix", &census(self.matrix, family), "");
+        if let Some(compiled) = self.compiled {
+            page.list("Deductions", &compiled.deductions, "none");
+            let otherwise = if self.looked_for_symmetries { "none" } else { "not looked for" };
+            page.list("Symmetries", &compiled.symmetries, otherwise);
+            if let Some(why) = &compiled.impossible {
+                let plan = format!("no search, as there is no solution: {why}");
+                page.section("Plan", &escape_controls(&plan));
+                return page.text;
+            }
+        }
+        let mut plan = String::new();
+        words::plan(&self.plan, 0, &mut plan);
+        page.section("Plan", &plan);
+        let work = estimate(&self.plan).map(|it| format!("about {} steps", words::roughly(it)));
+        page.section("Estimated work", work.as_deref().unwrap_or("unknown"));
+        page.text
     }
+}
+
+/// The unsolved puzzle in SVG.
+pub(crate) fn picture(problem: &Problem, layout: &Arc<Layout>) -> Result<String> {
+    let choices = Choices::Board(unsolved(problem, layout));
+    super::solution(&Found { value: None, numbers: Vec::new(), choices }, Format::Svg)
 }
 
 /// A fixed piece shows on the cell that it must hold, whatever its shape.
-fn unsolved(board: &BoardCase) -> Position {
-    let mut pieces: Vec<_> = board.problem.fixed.iter().map(|p| (p.cell, p.kind)).collect();
+fn unsolved(problem: &Problem, layout: &Arc<Layout>) -> Position {
+    let mut pieces: Vec<_> = problem.fixed.iter().map(|p| (p.cell, p.kind)).collect();
     pieces.dedup_by_key(|piece| piece.0);
-    Position::plain(board.layout(), pieces)
-}
-
-pub(crate) fn explain(case: &Case, goal: Goal, options: &Options, look: Look) -> Result<String> {
-    let run = &Run::prepare(case, goal, options.settings())?;
-    let text = String::new();
-    let mut page = Page { text, look };
-    if let Subject::Board(board) = &*case.subject {
-        draw(board, &mut page);
-        page.list("Rules", &rules(&board.problem), "none");
-    }
-    let aims = [goal_in_words(goal, case.sense())].into_iter().chain(manner(case, goal));
-    page.list("Goal", &aims.collect::<Vec<_>>(), "");
-    if let Some(conflict) = case.conflict(options)? {
-        let causes: Vec<_> = conflict.to_string().lines().map(str::to_owned).collect();
-        page.list(&format!("No solution, as {}", conflict.heading()), &causes, "");
-    }
-    let family = |item: usize| run.compiled().map_or("items", |c| c.origins[item].family());
-    page.list("Matrix", &census(run.matrix(), family), "");
-    if let Some(compiled) = run.compiled() {
-        page.list("Deductions", &compiled.deductions, "none");
-        let otherwise = if run.settings.symmetry { "none" } else { "not looked for" };
-        page.list("Symmetries", &compiled.symmetries, otherwise);
-        if let Some(why) = &compiled.impossible {
-            page.section(
-                "Plan",
-                &escape_controls(&format!("no search, as there is no solution: {why}")),
-            );
-            return Ok(page.text);
-        }
-    }
-    let (outline, mut plan) = (run.plan()?, String::new());
-    words::plan(&outline, 0, &mut plan);
-    page.section("Plan", &plan);
-    let work = estimate(&outline).map(|steps| format!("about {} steps", words::roughly(steps)));
-    page.section("Estimated work", work.as_deref().unwrap_or("unknown"));
-    Ok(page.text)
+    Position::plain(Arc::clone(layout), pieces)
 }
 
 fn estimate(outline: &Outline) -> Option<f64> {
     outline.steps.or_else(|| outline.parts.iter().filter_map(estimate).reduce(|a, b| a + b))
 }
 
-fn draw(board: &BoardCase, page: &mut Page) {
-    let (problem, layout) = (&board.problem, board.layout());
+fn draw(problem: &Problem, layout: &Arc<Layout>, page: &mut Page) {
     let edges = match problem.board.topology {
         Topology::Plane => "",
         Topology::Cylinder => ", with left and right joined",
@@ -119,11 +121,9 @@ fn draw(board: &BoardCase, page: &mut Page) {
     if layout.rows.max(layout.cols) > LARGEST_DRAWN {
         return page.section(&heading, "too large to draw");
     }
-    let (artist, mut picture) = (Artist::new(&layout, page.look), String::new());
-    let position = unsolved(board);
-    artist.board(&position, &mut picture);
+    let (artist, mut picture) = (Artist::new(layout, page.look), String::new());
+    artist.board(&unsolved(problem, layout), &mut picture);
     page.section(&heading, &(picture + &artist.legend()));
-    let layout = &position.layout;
     grid("Regions", layout, &layout.regions, |region| (region + 1).to_string(), page);
     grid("Weights", layout, &layout.weights, i64::to_string, page);
     // A terminal's board shows these itself.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Report, words};
-use crate::api::{Choices, Found, Goal, Label, PlacedPiece, Tally};
+use crate::answer::{Choices, Found, Goal, Label, PlacedPiece, Tally};
 use crate::text::{Result, escape_json_controls};
 
 #[derive(Default)]

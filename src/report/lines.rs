@@ -1,7 +1,7 @@
 //! Positions in the forms that judges and other programs read.
 
 use super::board::end_line;
-use crate::api::{OPEN, Position};
+use crate::answer::{OPEN, Position};
 
 /// Each row's column: 0 for none, commas between several, and ` | ` between kinds.
 pub(super) fn columns(position: &Position, out: &mut String) {

@@ -1,11 +1,11 @@
-//! Answers as text, JSON and pictures. It fills strings, and leaves printing to the command.
+//! Answers as text, JSON and pictures. It fills strings, and leaves printing to its caller.
 
 mod board;
 pub(crate) mod diagram;
 pub(crate) mod explanation;
-mod export;
+pub(crate) mod export;
+mod format;
 mod json;
-mod library;
 mod lines;
 mod palette;
 mod presentation;
@@ -13,7 +13,6 @@ mod print;
 pub(crate) mod reading;
 mod rules;
 mod sheet;
-mod stream;
 mod svg;
 mod symbols;
 mod text;
@@ -22,12 +21,12 @@ pub(crate) mod words;
 
 use board::Artist;
 pub use export::{Export, Target};
-pub use presentation::Format;
-pub(crate) use presentation::{Look, Presentation, Question};
+pub use format::{Format, Look};
+pub use presentation::Presentation;
+pub(crate) use presentation::solution;
 pub(crate) use print::Printer;
-pub(crate) use stream::{Outlet, Stream};
 
-use crate::api::{Found, Goal, Label, Tally};
+use crate::answer::{Found, Goal, Label, Tally};
 use crate::text::Result;
 
 /// Writes the answers of a run. Each case is begun, may stream an optimum and solutions, and is

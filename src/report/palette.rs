@@ -1,6 +1,7 @@
 //! The paint of pieces and regions, shared by the terminal and SVG.
 
-use crate::api::{Colour, Layout};
+use crate::answer::Layout;
+use crate::problem::Colour;
 
 /// A colour as one of a terminal's 256, and as CSS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

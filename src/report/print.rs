@@ -2,7 +2,7 @@
 
 use super::text::Text;
 use super::{Format, Look, Report};
-use crate::api::{Found, Goal, Label, Tally};
+use crate::answer::{Found, Goal, Label, Tally};
 use crate::problem::{Field, Print};
 use crate::text::{Result, escape_controls};
 

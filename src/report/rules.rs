@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use crate::api::{Case, Goal};
+use crate::answer::{Counting, Goal};
 use crate::problem::{KindId, Problem, Targets, Truce, counted, plural};
 
 pub(super) fn rules(problem: &Problem) -> Vec<String> {
@@ -84,8 +84,12 @@ fn truce(problem: &Problem, truce: &Truce) -> String {
 }
 
 /// What else there is to say of how a goal is answered.
-pub(super) fn manner(case: &Case, goal: Goal) -> impl Iterator<Item = String> {
-    let under = case.problem().and_then(|problem| problem.under.as_ref()).map(|under| {
+pub(super) fn manner(
+    problem: Option<&Problem>,
+    goal: Goal,
+    counting: Counting,
+) -> impl Iterator<Item = String> {
+    let under = problem.and_then(|problem| problem.under.as_ref()).map(|under| {
         let colours = under.colours.then_some("every permutation of the colours");
         under.maps.iter().map(|map| &*map.name).chain(colours).join(", ")
     });
@@ -97,7 +101,6 @@ pub(super) fn manner(case: &Case, goal: Goal) -> impl Iterator<Item = String> {
             }
             Some(names) => format!("classes are under {names}"),
         });
-    let counting = case.counting(goal);
     let by = counting.by.then(|| "each total has a count of its own".to_owned());
     let modulus = counting.modulus.map(|modulus| format!("counts are modulo {modulus}"));
     [classes, by, modulus].into_iter().flatten()

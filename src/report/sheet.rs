@@ -2,7 +2,7 @@
 
 use super::svg::Figure;
 use super::{Report, svg, words};
-use crate::api::{Found, Goal, Label, Tally};
+use crate::answer::{Found, Goal, Label, Tally};
 use crate::text::{Error, ErrorKind, Result};
 
 /// A picture states its size first, so its boards wait in memory.

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tiles::Tiling;
 use super::{board, palette, symbols};
-use crate::api::{BLOCKED, Layout, Position, WALL};
+use crate::answer::{BLOCKED, Layout, Position, WALL};
 use crate::text::escape_controls;
 
 const CELL: u32 = 40;

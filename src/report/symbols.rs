@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::api::{BLOCKED, Colour, Kind, Layout, OPEN, PieceName, WALL};
+use crate::answer::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
+use crate::problem::Colour;
 use crate::text::escape_controls;
 
 /// The name, the letter, and the hollow and solid glyphs.

@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::board::Artist;
 use super::{Format, Look, Report, lines, words};
-use crate::api::{Choices, Found, Goal, Label, Position, Tally};
+use crate::answer::{Choices, Found, Goal, Label, Position, Tally};
 use crate::text::{Error, ErrorKind, Result, escape_controls};
 
 /// The most counts on the line that `-q` prints for `count by`.

@@ -1,7 +1,7 @@
 //! Where one piece with a shape ends and the next begins.
 
 use super::palette::{self, Paint};
-use crate::api::Position;
+use crate::answer::Position;
 
 /// Starts the number of a piece that is in several parts. No symbol holds it.
 pub(super) const TAG: char = '\'';

@@ -1,12 +1,11 @@
 //! Answers, plans and quantities in words.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::api::{Goal, Sense, Tally};
+use crate::answer::{Goal, Tally};
 use crate::engine::Outline;
+use crate::problem::Sense;
 pub(crate) use crate::problem::counted;
 
 /// The answer on one line. Only a whole answer is a bare number.
@@ -80,31 +79,12 @@ pub(crate) fn summary(tally: &Tally) -> String {
 }
 
 /// A whole number with commas between its thousands.
-pub(crate) fn grouped(number: impl ToString) -> String {
+pub fn grouped(number: impl ToString) -> String {
     let mut digits = number.to_string();
     for gap in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(gap, ',');
     }
     digits
-}
-
-pub(crate) fn duration(time: Duration) -> String {
-    let seconds = time.as_secs();
-    match seconds {
-        0 => format!("{:.1} ms", time.as_secs_f64() * 1e3),
-        1..60 => format!("{:.2} s", time.as_secs_f64()),
-        60..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
-        _ => format!("{} h {} min", seconds / 3600, seconds % 3600 / 60),
-    }
-}
-
-/// A share of the work that is neither none nor all of it, such as "37%".
-pub(crate) fn percent(share: f64) -> String {
-    match share * 100.0 {
-        ..0.01 => "under 0.01%".to_owned(),
-        percent @ ..1.0 => format!("about {percent:.2}%"),
-        percent => format!("about {:.0}%", percent.min(99.0)),
-    }
 }
 
 /// An estimate, to no more digits than it deserves.
@@ -121,8 +101,9 @@ pub(crate) fn squeezed(text: &str) -> String {
     text.split_whitespace().join(" ")
 }
 
-/// Rows in aligned columns, of which those in `right` align to the right.
-pub(crate) fn table(rows: &[Vec<String>], right: &[usize]) -> String {
+/// Rows in aligned columns, of which those in `right` align to the right. Each row must have as
+/// many cells as the first.
+pub fn table(rows: &[Vec<String>], right: &[usize]) -> String {
     let columns = rows.first().map_or(0, Vec::len);
     let width = |column: usize| rows.iter().map(|row| row[column].width()).fold(0, usize::max);
     let widths: Vec<_> = (0..columns).map(width).collect();
@@ -157,8 +138,5 @@ mod tests {
     fn numbers_are_easy_to_read() {
         assert_eq!([0, 999, 1000, 14772512].map(grouped), ["0", "999", "1,000", "14,772,512"]);
         assert_eq!([3.2, 41_234_567.0, 2.26e20].map(roughly), ["3", "41,000,000", "2.3e20"]);
-        assert_eq!([1e-9, 0.005, 0.999].map(percent), ["under 0.01%", "about 0.50%", "about 99%"]);
-        let times = [12, 1500, 61_000, 7_380_000].map(|ms| duration(Duration::from_millis(ms)));
-        assert_eq!(times, ["12.0 ms", "1.50 s", "1 min 1 s", "2 h 3 min"]);
     }
 }

@@ -70,7 +70,8 @@ impl Diagnostic {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    /// An error of the caller's own, to be reported as the library's are.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let diagnostic = Diagnostic::new(message.into());
         Self { kind, diagnostic }
     }
@@ -82,7 +83,8 @@ impl Error {
     }
 
     /// Names the file at fault, unless one is named already.
-    pub(crate) fn in_file(mut self, name: &str) -> Self {
+    #[must_use]
+    pub fn in_file(mut self, name: &str) -> Self {
         self.diagnostic.file.get_or_insert_with(|| name.to_owned());
         self
     }
@@ -94,23 +96,22 @@ impl Error {
     }
 
     /// Adds a fact that helps to find the cause.
-    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.diagnostic.notes.push(note.into());
         self
     }
 
     /// Says what to do about it.
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.diagnostic.hint = Some(hint.into());
         self
     }
 
     /// Hints at the candidate that is spelt most like `word`, if any is near.
-    pub(crate) fn suggest<'a>(
-        self,
-        word: &str,
-        candidates: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
+    #[must_use]
+    pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(word, candidates) {
             Some(meant) => self.with_hint(format!("did you mean {}?", quote(meant))),
             None => self,
@@ -153,6 +154,11 @@ impl Error {
         self.diagnostic.hint.as_deref()
     }
 
+    /// Facts that help to find the cause.
+    pub fn notes(&self) -> &[String] {
+        &self.diagnostic.notes
+    }
+
     /// The whole report with its source line, for a terminal. It has no final newline.
     pub fn render(&self, colour: bool) -> String {
         render::report(&self.diagnostic, annotate_snippets::Level::ERROR, colour)
@@ -160,7 +166,8 @@ impl Error {
 }
 
 impl Warning {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// A warning of the caller's own, to be reported as the library's are.
+    pub fn new(message: impl Into<String>) -> Self {
         Self { diagnostic: Diagnostic::new(message.into()), is_of_all_cases: false }
     }
 
@@ -195,6 +202,37 @@ impl Warning {
     /// The sentence that names the doubt.
     pub fn message(&self) -> &str {
         &self.diagnostic.message
+    }
+
+    /// The name of the file in doubt.
+    pub fn file(&self) -> Option<&str> {
+        self.diagnostic.file.as_deref()
+    }
+
+    /// The line in doubt, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.diagnostic.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column in doubt, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.diagnostic.place.as_ref().map(|place| place.column)
+    }
+
+    /// The bytes in doubt in [`Source::text`].
+    pub fn span(&self) -> Option<Range<usize>> {
+        let place = self.diagnostic.place.as_ref();
+        place.map(|place| place.span.range())
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> Option<&str> {
+        self.diagnostic.hint.as_deref()
+    }
+
+    /// Facts that help to find the cause.
+    pub fn notes(&self) -> &[String] {
+        &self.diagnostic.notes
     }
 
     /// The whole report with its source line, for a terminal. It has no final newline.

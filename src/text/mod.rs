@@ -11,6 +11,7 @@ mod source;
 pub use encoding::Encoding;
 pub use error::{Error, ErrorKind, Result, Warning};
 pub(crate) use readings::BAD_BYTE;
-pub(crate) use render::{escape_controls, escape_json_controls, quote};
+pub(crate) use render::escape_json_controls;
+pub use render::{escape_controls, quote};
 pub use source::Source;
 pub(crate) use source::{Span, spelt_integer, trimmed, unreadable, with_ascii_twins};

@@ -59,8 +59,8 @@ fn is_hidden(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
 }
 
-/// Spells out the hidden characters.
-pub(crate) fn escape_controls(text: &str) -> String {
+/// Spells out the characters that a terminal would obey or hide, so that a user's text is safe to show.
+pub fn escape_controls(text: &str) -> String {
     spell_hidden(text, |character| character.escape_default().to_string())
 }
 
@@ -82,7 +82,7 @@ fn spell_hidden(text: &str, spell: fn(char) -> String) -> String {
 }
 
 /// A user's text in backticks, cut if long.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     match text.char_indices().nth(LONGEST_QUOTE) {
         Some((cut, _)) => format!("`{}...`", &text[..cut]),
         None => format!("`{text}`"),

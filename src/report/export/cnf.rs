@@ -1,8 +1,8 @@
 //! A matrix as clauses in the DIMACS format.
 
 use super::{Names, Written, comment};
-use crate::api::Sense;
 use crate::matrix::{Matrix, cnf};
+use crate::problem::Sense;
 use crate::text::{Error, ErrorKind, Result};
 
 /// About a gigabyte of text.

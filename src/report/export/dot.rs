@@ -1,19 +1,14 @@
 //! The attack graph, for Graphviz.
 
+use petgraph::graph::UnGraph;
 use petgraph::visit::EdgeRef;
 
-use super::placement_name;
-use crate::api::Case;
-use crate::compile;
-use crate::stop::Stop;
-use crate::text::{Result, escape_controls};
+use super::{Export, placement_name};
+use crate::problem::{Placement, Problem};
+use crate::text::escape_controls;
 
 /// Each node is pinned to its cell, for `neato`.
-pub(super) fn write(case: &Case) -> Result<String> {
-    let board = case.board_for("an attack graph")?;
-    let problem = &board.problem;
-    let graph = compile::attack_graph(problem, &Stop::new());
-    let graph = graph.map_err(|error| board.explain_failure(error))?;
+pub(crate) fn attack_graph(problem: &Problem, graph: &UnGraph<Placement, ()>) -> Export {
     let (kinds, cols) = (problem.kinds.len() as u32, problem.board.cols);
     let mut text = "graph attacks {\n".to_owned();
     for (node, &placement) in graph.node_weights().enumerate() {
@@ -30,5 +25,5 @@ pub(super) fn write(case: &Case) -> Result<String> {
     for edge in graph.edge_references() {
         text += &format!("  {} -- {}\n", edge.source().index(), edge.target().index());
     }
-    Ok(text + "}\n")
+    Export { text: text + "}\n", warnings: Vec::new() }
 }

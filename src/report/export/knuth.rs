@@ -7,8 +7,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Names, Written, comment};
-use crate::api::Sense;
 use crate::matrix::{Bounds, Cost, Entry, ItemId, Matrix, OptionId};
+use crate::problem::Sense;
 use crate::text::{Error, ErrorKind, Result, escape_controls};
 
 const LONGEST_NAME: usize = 8;

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::{Names, Written, comment};
-use crate::api::Sense;
 use crate::matrix::{Bounds, Cost, Matrix, Occurrence, OptionId, total_weight};
+use crate::problem::Sense;
 use crate::text::Result;
 
 /// Solvers hold numbers in doubles, which are exact up to here.

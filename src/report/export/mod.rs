@@ -7,15 +7,17 @@ mod lp;
 
 use itertools::Itertools;
 
-use crate::api::{Case, Goal, Options, Run, Sense, Subject};
+pub(crate) use dot::attack_graph;
+
 use crate::compile::Compiled;
 use crate::matrix::dlx::DlxFile;
 use crate::matrix::{ItemId, Matrix, OptionId};
-use crate::problem::{Placement, Problem};
+use crate::problem::{Placement, Problem, Sense};
 use crate::text::{Result, Warning, escape_controls};
 
 /// A format that another program reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Target {
     /// The exact-cover matrix, for Knuth's programs
@@ -46,42 +48,25 @@ struct Written {
     body: String,
 }
 
-impl Case {
-    /// Writes the problem for another program, with the same solutions one for one.
-    ///
-    /// ```
-    /// use qsolve::{Model, Options, Target};
-    ///
-    /// let export = Model::parse("board 6\nplace 6 queens")?.case()?.export(Target::Dlx)?;
-    /// let answer = Model::parse_dlx(&export.text)?.case()?.count(&Options::new())?;
-    /// assert_eq!(answer.count(), Some(4u32.into()));
-    /// # Ok::<(), qsolve::Error>(())
-    /// ```
-    pub fn export(&self, target: Target) -> Result<Export> {
-        type Writer = fn(&Matrix, Option<Sense>, &Names) -> Result<Written>;
-        let (write, mark): (Writer, _) = match target {
-            Target::Dot => return Ok(Export { text: dot::write(self)?, warnings: Vec::new() }),
-            Target::Dlx => (knuth::write, "|"),
-            Target::Cnf => (cnf::write, "c"),
-            Target::Lp => (lp::write, "\\"),
-        };
-        let case = self.clone().counted_plainly();
-        let run = Run::prepare(&case, Goal::Count, Options::new().symmetry(false).settings())?;
-        let names = match (&*case.subject, run.compiled()) {
-            (Subject::Board(board), Some(compiled)) => Names::Board(&board.problem, compiled),
-            (Subject::Dlx(file), _) => Names::Dlx(file),
-            _ => Names::Numbers,
-        };
-        let Written { title, mut caveats, body } = write(run.matrix(), case.sense(), &names)?;
-        let left_out = [
-            (self.goal() == Goal::Distinct, "has every solution, not only the distinct ones"),
-            (self.counting(Goal::Count).by, "does not have the totals of `count by`"),
-        ];
-        caveats.extend(left_out.iter().filter(|it| it.0).map(|it| format!("the file {}", it.1)));
-        let head: String =
-            [&title].into_iter().chain(&caveats).map(|it| comment(mark, it)).collect();
-        Ok(Export { text: head + &body, warnings: caveats.into_iter().map(Warning::new).collect() })
-    }
+/// Writes a matrix for `target`. `left_out` has a sentence for each part of the question that
+/// the matrix does not hold.
+pub(crate) fn matrix(
+    target: Target,
+    matrix: &Matrix,
+    sense: Option<Sense>,
+    names: &Names,
+    left_out: Vec<String>,
+) -> Result<Export> {
+    let (written, mark) = match target {
+        Target::Dlx => (knuth::write(matrix, sense, names), "|"),
+        Target::Cnf => (cnf::write(matrix, sense, names), "c"),
+        Target::Lp => (lp::write(matrix, sense, names), "\\"),
+        Target::Dot => unreachable!("an attack graph is not made from the matrix"),
+    };
+    let Written { title, mut caveats, body } = written?;
+    caveats.extend(left_out);
+    let head: String = [&title].into_iter().chain(&caveats).map(|it| comment(mark, it)).collect();
+    Ok(Export { text: head + &body, warnings: caveats.into_iter().map(Warning::new).collect() })
 }
 
 /// Cut well short of the longest line that the programs read.
@@ -92,7 +77,7 @@ fn comment(mark: &str, text: &str) -> String {
 }
 
 /// What the items and options mean to the user.
-enum Names<'a> {
+pub(crate) enum Names<'a> {
     Board(&'a Problem, &'a Compiled),
     Dlx(&'a DlxFile),
     Numbers,

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::cells::{Cells, without_trimmings};
 use super::{Claim, Notation, is_columns, misread, squeezed};
-use crate::api::{BLOCKED, BoardCase, Colour, Layout, OPEN, WALL};
-use crate::problem::{CellId, KindId, Placement, Problem, counted};
+use crate::answer::{BLOCKED, Layout, OPEN, WALL};
+use crate::problem::{CellId, Colour, KindId, Placement, Problem, counted};
 use crate::report::tiles::TAG;
 use crate::report::{Artist, Look, symbols};
 use crate::text::{Error, Result, Source, quote};
@@ -38,8 +38,7 @@ pub(super) struct JsonPiece {
 }
 
 impl<'a> BoardNotation<'a> {
-    pub fn new(board: &'a BoardCase) -> Self {
-        let (problem, layout) = (&board.problem, board.layout());
+    pub fn new(problem: &'a Problem, layout: Arc<Layout>) -> Self {
         let empty = [OPEN, BLOCKED, WALL, '·', '×'].map(|mark| (mark.to_string(), Vec::new()));
         let mut symbols = HashMap::from(empty);
         for words in [symbols::pictorial(&layout, false), symbols::plain(&layout)] {

@@ -1,7 +1,7 @@
 //! The cells of a board as it is drawn, before their words have a meaning.
 
 use super::{misread, squeezed};
-use crate::api::Layout;
+use crate::answer::Layout;
 use crate::report::board::labels;
 use crate::report::tiles::{CORNERS, TAG, neighbours};
 use crate::report::words::counted;

@@ -5,7 +5,7 @@ mod cells;
 mod options;
 mod verdict;
 
-pub(crate) use verdict::nothing_to_check;
+pub(crate) use verdict::{nothing_to_check, verify_board, verify_cover};
 
 use serde::Deserialize;
 

@@ -1,69 +1,44 @@
 //! Judges the solutions that a text claims.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::boards::BoardNotation;
 use super::options::CoverNotation;
 use super::{Claim, read};
-use crate::api::{Case, Subject};
+use crate::answer::Layout;
 use crate::matrix::dlx::DlxFile;
 use crate::matrix::{Bounds, OptionId};
-use crate::problem::{self, Amount, counted};
+use crate::problem::{self, Amount, Problem, counted};
 use crate::text::{Error, ErrorKind, Result, Source, quote};
 
-impl Case {
-    /// Checks each solution in a text, which is in the form of [`Format::Text`], `Columns`,
-    /// `Digits` or `Json`, and gives its value if there is an objective. The error names the
-    /// first rule that is broken.
-    ///
-    /// [`Format::Text`]: crate::Format::Text
-    ///
-    /// ```
-    /// use qsolve::{Model, Source};
-    ///
-    /// let case = Model::parse("board 4\nplace 4 queens")?.case()?;
-    /// assert_eq!(case.verify(&Source::from_text("mine", "2 4 1 3"))?, [None]);
-    /// let error = case.verify(&Source::from_text("mine", "2 4 3 1")).unwrap_err();
-    /// assert!(error.message().contains("attack each other"));
-    /// # Ok::<(), qsolve::Error>(())
-    /// ```
-    pub fn verify(&self, solutions: &Source) -> Result<Vec<Option<i128>>> {
-        let (source, mut values) = (self.solution_text(solutions)?, Vec::new());
-        self.verify_part(&source, source.text(), &mut |value| values.push(value))?;
-        if values.is_empty() { Err(nothing_to_check(&source)) } else { Ok(values) }
+/// Tells `valid` the value of each solution in `text`, a part of `source`, up to the first that
+/// breaks a rule.
+pub(crate) fn verify_board(
+    problem: &Problem,
+    layout: Arc<Layout>,
+    source: &Source,
+    text: &str,
+    valid: &mut dyn FnMut(i128),
+) -> Result<()> {
+    let mut claims = read(&BoardNotation::new(problem, layout), source, text)?;
+    // The solution of a board without cells prints as nothing.
+    if claims.is_empty() && problem.board.terrain.is_empty() {
+        claims.push(Claim { chosen: Vec::new(), value: None, span: source.span_of(text) });
     }
+    judge(source, &claims, |placed| problem::check(problem, placed, &[]).map_err(|it| it.0), valid)
+}
 
-    /// A file of solutions, decoded as this problem's own text is.
-    pub(crate) fn solution_text(&self, solutions: &Source) -> Result<Source> {
-        if self.problem().is_none() {
-            return Ok(solutions.verbatim());
-        }
-        solutions.check_legible(solutions.text())?;
-        Ok(solutions.clone())
-    }
-
-    /// Tells `valid` of each solution in `text`, a part of `source`, up to the first that is none.
-    pub(crate) fn verify_part(
-        &self,
-        source: &Source,
-        text: &str,
-        valid: &mut dyn FnMut(Option<i128>),
-    ) -> Result<()> {
-        let has_objective = self.sense().is_some();
-        let valid = &mut |value| valid(has_objective.then_some(value));
-        if let Subject::Dlx(file) = &*self.subject {
-            let claims = read(&CoverNotation::new(file), source, text)?;
-            return judge(source, &claims, |options| check_cover(file, options), valid);
-        }
-        let board = self.board_for("verifying")?;
-        let mut claims = read(&BoardNotation::new(board), source, text)?;
-        // The solution of a board without cells prints as nothing.
-        if claims.is_empty() && board.problem.board.terrain.is_empty() {
-            claims.push(Claim { chosen: Vec::new(), value: None, span: source.span_of(text) });
-        }
-        let check = |placed: &[_]| problem::check(&board.problem, placed, &[]).map_err(|it| it.0);
-        judge(source, &claims, check, valid)
-    }
+/// The same for a `.dlx` file.
+pub(crate) fn verify_cover(
+    file: &DlxFile,
+    source: &Source,
+    text: &str,
+    valid: &mut dyn FnMut(i128),
+) -> Result<()> {
+    let claims = read(&CoverNotation::new(file), source, text)?;
+    judge(source, &claims, |options| check_cover(file, options), valid)
 }
 
 pub(crate) fn nothing_to_check(source: &Source) -> Error {

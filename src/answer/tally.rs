@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::answer::Goal;
-use super::solution::{Choices, Found};
+use super::found::{Choices, Found};
+use super::goal::Goal;
 use crate::engine::Counts;
 use crate::problem::Sense;
 
@@ -84,12 +84,6 @@ impl Tally {
     /// Whether the best value is known to be the optimum.
     pub fn is_proved(&self) -> bool {
         self.complete || (self.bound.is_some() && self.bound == self.value())
-    }
-
-    /// Whether a reader of version 1 would get all of it.
-    pub fn fits_version_1(&self) -> bool {
-        let has_shapes = self.best.as_ref().is_some_and(Found::has_shapes);
-        !self.by && self.modulus.is_none() && !has_shapes
     }
 
     /// Whether it can be used without a panic; a stored tally may have been tampered with.

@@ -1,21 +1,24 @@
-//! The `-D` flags, and the combinations of values that they run through.
+//! The values of parameters, as `-D` gives them, and the combinations that they run through.
 
 use std::fmt;
 use std::num::{IntErrorKind, ParseIntError};
+use std::str::FromStr;
 
 use itertools::Itertools;
 
+use super::model::Model;
 use crate::stop::Stop;
 use crate::text::{Error, ErrorKind, Result, Source, quote};
 
-/// A `-D` flag.
+/// The value of a parameter, or the values that it runs through, as written after `-D`: `n=8`,
+/// `n=1..12`, `n=5,7,11`, `k=0..n` or `n=1..`.
 #[derive(Clone, Debug)]
-pub(super) struct Define {
+pub struct Define {
     /// As written.
-    pub name: String,
+    pub(super) name: String,
     spans: Vec<Span>,
     /// Whether it is written as a list or a range, even of one value.
-    pub is_range: bool,
+    pub(super) is_range: bool,
 }
 
 /// Both ends are included.
@@ -32,7 +35,29 @@ enum Bound {
     Name(String),
 }
 
-pub(super) fn parse(text: &str) -> Result<Define, String> {
+impl FromStr for Define {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse(text).map_err(|why| Error::new(ErrorKind::Usage, why))
+    }
+}
+
+impl Model {
+    /// Sets each parameter to its one value. A range is refused; it needs a [`Batch`](crate::Batch).
+    pub fn define(self, defines: &[Define]) -> Result<Self> {
+        let defines = in_force(defines)?;
+        if defines.iter().any(|define| define.is_range) {
+            let message = "this tool takes one value for each `-D`, and no range";
+            return Err(Error::new(ErrorKind::Usage, message));
+        }
+        let mut only = Combinations::new(&defines);
+        only.advance(&Stop::new())?;
+        only.apply(self)
+    }
+}
+
+fn parse(text: &str) -> Result<Define, String> {
     // As in a file, full-width characters read as their ASCII twins.
     let text = Source::from_text("", text);
     let (name, value) = text.text().split_once('=').ok_or("expected NAME=VALUE, such as n=8")?;
@@ -76,16 +101,21 @@ fn bound(text: &str) -> Result<Bound, String> {
 }
 
 impl Define {
+    /// The parameter's name, as it was written.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     fn key(&self) -> String {
         self.name.to_lowercase()
     }
 
-    pub fn is_endless(&self) -> bool {
+    pub(super) fn is_endless(&self) -> bool {
         self.spans.iter().any(|span| span.last.is_none())
     }
 }
 
-/// Checkpoints hash this, so it must never change.
+// Checkpoints hash this text, so it must never change.
 impl fmt::Display for Define {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bound = |bound: &Bound| match bound {
@@ -155,6 +185,11 @@ impl Combinations {
     /// Each flag with its value.
     pub fn values(&self) -> impl Iterator<Item = (&Define, i64)> {
         self.defines.iter().zip(self.places.iter().map(|&(_, value)| value))
+    }
+
+    /// The model with the values in hand.
+    pub fn apply(&self, model: Model) -> Result<Model> {
+        self.values().try_fold(model, |model, (define, value)| model.set(&define.name, value))
     }
 
     /// Skips the rest of the first range without an end, and tells whether one was running.

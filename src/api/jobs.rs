@@ -1,7 +1,9 @@
-//! The cases that a run goes through: each of the data's, for each combination of the `-D` values.
+//! The cases that a batch goes through: each of the data's, for each combination of the `-D` values.
 
+use super::case::Case;
 use super::defines::{Combinations, Define};
-use crate::api::{Case, Cases, Label, Model};
+use super::model::{Cases, Model};
+use crate::answer::Label;
 use crate::stop::Stop;
 use crate::text::Result;
 
@@ -65,8 +67,7 @@ impl Jobs {
 
     fn open(&self, label: &Label) -> Result<Cases> {
         self.stop.check()?;
-        let set = |model: Model, (define, value): (&Define, i64)| model.set(&define.name, value);
-        let model = self.combinations.values().try_fold(self.model.clone(), set)?;
+        let model = self.combinations.apply(self.model.clone())?;
         model.cases_until(&self.stop).map_err(|error| match label.parameters.is_empty() {
             true => error,
             false => error.with_note(format!("this is with {label}")),
