@@ -1,139 +1,137 @@
 #!/usr/bin/env python3
-"""Races qsolve against the best general solver on a wide sample, and prints a Markdown table.
+"""Races qsolve against general solvers on families of problems, and prints a Markdown table.
 
-The peers read what `qsolve export` writes, and only their solving is timed; qsolve's time is for
-its whole process. The exit status is 1 if two answers differ.
+Each peer has a model made for the family, and only its solving is timed; qsolve's time is for its
+whole process. Times are medians over the seeds. A loss is twice the peer's time, and over 0.2 s.
+A third of the families are set aside: tune on the others, and run those only for the final figure.
+The exit status is 1 if two answers differ.
 """
 
 import argparse
-import random
-import subprocess
+import re
+import signal
 import sys
+import time
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass, replace
+from random import Random
+from statistics import median
 
 import inputs
 import install
-import medley
-from install import BENCHES, PYTHON
+from families import FAMILIES, SET_ASIDE
+from families.peers import PEERS
+from families.problem import Family
 from measure import Status, measure
 
-# Times within this factor of each other, or both below this many seconds, are a tie.
-TIE_FACTOR, TIE_SECONDS = 2, 0.02
-# What a peer may take to start Python and read its file.
-START_UP = 1.5
-PEERS = {
-    "find": {"CaDiCaL": "cnf", "CP-SAT": "mps"},
-    "optimum": {"HiGHS": "lp", "CP-SAT": "mps"},
-    "count": {"ganak": "cnf"},
-}
+LOSS_FACTOR, LOSS_SECONDS = 2, 0.2
+# A peer is given up once it has taken this many times as long as qsolve.
+PATIENCE = 4
+FLAGS = {"find": ["--find"], "unique": ["--find=2"], "optimum": [], "count": ["--count"]}
+FORCED = ["links", "bits", "sweep", "clauses", "lp"]
 
 
-def sample(seed: int) -> Iterator[tuple[str, str, list[str]]]:
-    """The class, the title and the lines of each problem."""
-    rng = random.Random(seed)
-
-    def board(n: int, obstacle: str = "", percent: int = 0) -> list[str]:
-        rows = (" ".join(str(rng.randint(1, 100)) for _ in range(n)) for _ in range(n))
-        obstacles = [f"{obstacle} where w <= {percent}"] if obstacle else []
-        return ["grid w {", *rows, "}", "board w", *obstacles]
-
-    def square(box: int, size: int, share: float) -> list[str]:
-        boxes = f", (colour, (row - 1) / {box}, (col - 1) / {box})" * (box > 1)
-        return [
-            *medley.clues(rng, box, size, share),
-            "board clue",
-            f"colours {size}",
-            f"place {size} stones of each colour where clue == colour or clue == 0",
-            f"require 1 stone per (colour, row), (colour, col){boxes}",
-            "find",
-        ]
-
-    for n, piece, holes in [(36, "queens", 70), (60, "empresses", 50), (26, "amazons", 40)]:
-        rules = [f"place {n} {piece}", "find"]
-        yield "finding", f"{n} {piece} among holes", [*board(n, "block", holes), *rules]
-    yield "finding", "16 queens on a torus", ["board 16 torus", "place 16 queens", "find"]
-    for n, piece, obstacle in [
-        (40, "zebras", "block"),
-        (60, "bishops", "wall"),
-        (24, "kings", "block"),
-        (14, "amazons", "wall"),
-    ]:
-        rules = [f"place any {piece}", "maximize pieces"]
-        yield "most", f"{piece} on {n}×{n}, {obstacle}s", [*board(n, obstacle, 15), *rules]
-    for n, piece in [(22, "kings"), (12, "camels"), (11, "queens"), (14, "wazirs")]:
-        rules = [f"place any {piece}", "ignore attacks", "cover", "minimize pieces"]
-        yield "fewest", f"{piece} that cover {n}×{n}", [*board(n, "block", 10), *rules]
-    for n, amount in [(80, "80 rooks"), (22, "22 queens"), (30, "any kings"), (16, "any amazons")]:
-        yield "weighted", f"{amount} on {n}×{n}", [*board(n), f"place {amount}", "maximize w"]
-    for n, amount in [(12, "12 queens"), (10, "any knights"), (14, "any wazirs"), (9, "9 bishops")]:
-        yield (
-            "counting",
-            f"{amount} on {n}×{n}",
-            [*board(n, "block", 10), f"place {amount}", "count"],
-        )
-    for n, piece, goal in [(12, "dominoes", "count"), (8, "tetrominoes", "count")]:
-        yield "tilings", f"{piece} on {n}×{n}", [f"board {n}", f"place any {piece}", "cover", goal]
-    rules = ["place any trominoes", "maximize size"]
-    yield "tilings", "most trominoes among holes", [*board(14, "block", 25), *rules]
-    rules = ["piece t = shape { ### \n .#. }", "board 14", "place any t", "cover", "find"]
-    yield "tilings", "T-tetrominoes on 14×14", rules
-    yield "puzzles", "sudoku 16×16", square(4, 16, 0.35)
-    yield "puzzles", "sudoku 25×25", square(5, 25, 0.45)
-    yield "puzzles", "Latin square of order 30", square(1, 30, 0.58)
-    rules = ["place any kings", "require 3 kings per row, col, (row + col + w / 60) % 15", "find"]
-    yield "puzzles", "three stars a line on 15×15", [*board(15), *rules]
+@dataclass
+class Run:
+    seconds: float
+    answer: str | None = None
+    """None if it was given up."""
 
 
-def peer_result(qsolve: str, file: Path, peer: str, form: str, limit: float) -> tuple[str, float]:
-    """The answer and the seconds; no answer if it takes longer than the limit."""
-    exported = file.with_suffix(".lp" if form == "mps" else f".{form}")
-    with exported.open("w") as output:
-        command = [qsolve, "export", str(file), "--to", exported.suffix[1:]]
-        subprocess.run(command, stdout=output, stderr=subprocess.DEVNULL, check=True)
-    general = [str(PYTHON), str(BENCHES / "general.py")]
-    if form == "mps":
-        install.call(*general, "convert", exported)
-    result = measure([*general, peer, str(file.with_suffix(f".{form}"))], None, limit + START_UP)
-    if result.status is Status.TIMED_OUT:
-        return "", limit
-    if result.status is not Status.DONE:
-        sys.exit(f"error: {peer} failed on {file}: {result.output}")
-    answer, seconds = result.output.split("answer ")[1].split()[:2]
-    return answer, min(float(seconds), limit)
+def solve_as_peer(peer: str, name: str, size: str, seed: str, limit: str) -> None:
+    family = next(family for family in FAMILIES if family.name == name)
+    problem = family.make(Random(int(seed)), int(size))
+    solve = PEERS[peer](problem.model, family.goal)
+    print("solving", flush=True)
+    signal.setitimer(signal.ITIMER_PROF, float(limit))
+    start = time.process_time()
+    answer = solve()
+    print("answer", -answer if problem.is_minimum else answer, time.process_time() - start)
+
+
+def run_peer(peer: str, family: Family, seed: int, limit: float) -> Run:
+    words = [install.PYTHON, __file__, "--as-peer", peer, family.name, family.size, seed, limit]
+    result = measure(list(map(str, words)), None, 600)
+    if found := re.search(r"answer (\S+) (\S+)", result.output):
+        return Run(float(found[2]), found[1])
+    if "solving" not in result.output or "Traceback" in result.output:
+        sys.exit(f"error: {peer} failed on {family.name}: {result.output}")
+    return Run(limit)
+
+
+def run_qsolve(qsolve: str, family: Family, seed: int, limit: float, strategy: str) -> Run:
+    lines = family.make(Random(seed), family.size).lines
+    file = inputs.problem(f"{family.name}-{seed}", *lines)
+    flags = [*FLAGS[family.goal], f"--strategy={strategy}", f"--seed={seed}", "-q", "-j", "1"]
+    # A limit on CPU time holds on a busy machine too.
+    limited = ["prlimit", f"--cpu={int(limit) + 1}", qsolve, str(file), *flags]
+    result = measure(limited, None, 600)
+    if result.status is Status.DONE:
+        return Run(result.seconds, result.output.split()[0])
+    if strategy == "auto" and result.seconds < limit:
+        sys.exit(f"error: qsolve failed on {file}: {result.output}")
+    return Run(max(limit, result.seconds))
+
+
+def figure(runs: list[Run]) -> str:
+    middle = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+    return f"{'> ' * (middle.answer is None)}{median(run.seconds for run in runs):.2f}"
+
+
+def race(family: Family, arguments: argparse.Namespace) -> str:
+    """Prints the family's row, and returns its verdict."""
+    qsolve, limit = arguments.qsolve or str(install.RELEASE_BINARY), arguments.time_limit
+    own = {seed: run_qsolve(qsolve, family, seed, limit, "auto") for seed in arguments.seeds}
+    patience = {seed: min(max(PATIENCE * own[seed].seconds, 1), limit) for seed in own}
+    peers = {
+        it: [run_peer(it, family, seed, patience[seed]) for seed in own] for it in family.peers
+    }
+    forced = {
+        it: [run_qsolve(qsolve, family, seed, own[seed].seconds, it) for seed in own]
+        for it in (FORCED if arguments.forced else [])
+    }
+    runs = {"auto": list(own.values())} | peers | forced
+    seconds = {name: median(run.seconds for run in runs[name]) for name in runs}
+    ours, best = seconds["auto"], min(peers, key=seconds.__getitem__)
+    verdict = "win" if seconds[best] > LOSS_FACTOR * ours else "tie"
+    if ours > max(LOSS_FACTOR * seconds[best], LOSS_SECONDS):
+        verdict = "loss"
+    if any(len({run.answer for run in alike} - {None}) > 1 for alike in zip(*runs.values())):
+        verdict = "differ"
+    cells = [family.name, str(family.size), figure(runs["auto"]), best, figure(runs[best]), verdict]
+    if forced:
+        strategy = min(["auto", *forced], key=seconds.__getitem__)
+        cells.append(f"{strategy}, {ours / seconds[strategy]:.1f}")
+    print(f"| {' | '.join(cells)} |", flush=True)
+    return verdict
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--time-limit", type=float, default=3, metavar="SECONDS", help="default 3")
-    parser.add_argument("--qsolve", metavar="PATH", help="race this binary and build none")
+    add = parser.add_argument
+    add("--set-aside", action="store_true", help="run the families that are set aside")
+    add("--only", type=re.compile, default="", metavar="REGEX", help="run these families")
+    add("--seeds", type=int, nargs="+", default=[1, 2, 3], metavar="SEED", help="default 1 2 3")
+    add("--size", type=int, help="in place of each family's own")
+    add("--forced", action="store_true", help="also compare `auto` with each forced strategy")
+    add("--time-limit", type=float, default=10, metavar="SECONDS", help="default 10")
+    add("--qsolve", metavar="PATH", help="race this binary and build none")
+    add("--as-peer", nargs=5, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    install.prepare([[str(PYTHON)]], build=not arguments.qsolve)
-    qsolve, limit = arguments.qsolve or str(install.RELEASE_BINARY), arguments.time_limit
-    verdicts: Counter[str] = Counter()
-    print("| class | problem | qsolve | best peer | its seconds | |")
-    print("| --- | --- | ---: | --- | ---: | --- |")
-    for number, (sort, title, lines) in enumerate(sample(arguments.seed)):
-        file = inputs.problem(f"field-{number}", *lines)
-        own = measure([qsolve, str(file), "-q", "-j", "1"], None, limit)
-        peers = PEERS.get(lines[-1], PEERS["optimum"])
-        results = {peer: peer_result(qsolve, file, peer, peers[peer], limit) for peer in peers}
-        answers = {answer for answer, _ in results.values() if answer}
-        if lines[-1] == "find":
-            answers = {str(int(answer != "none")) for answer in answers}
-        answers |= set(own.output.split()[:1] if own.status is not Status.TIMED_OUT else [])
-        best = min(results, key=lambda peer: results[peer][1])
-        seconds = [own.seconds if own.status is Status.DONE else limit, results[best][1]]
-        lead = max(seconds[1], TIE_SECONDS) / max(seconds[0], TIE_SECONDS)
-        verdict = "win" if lead > TIE_FACTOR else "loss" if lead < 1 / TIE_FACTOR else "tie"
-        verdict = "differ" if len(answers) > 1 else verdict
-        verdicts[verdict] += 1
-        ours, theirs = (f"> {limit:g}" if time >= limit else f"{time:.3f}" for time in seconds)
-        print(f"| {sort} | {title} | {ours} | {best} | {theirs} | {verdict} |", flush=True)
+    if arguments.as_peer:
+        solve_as_peer(*arguments.as_peer)
+        return 0
+    install.prepare([[str(install.PYTHON)]], build=not arguments.qsolve)
+    more = " best strategy, and its lead |" * arguments.forced
+    print(f"| family | size | qsolve | best peer | its seconds | |{more}")
+    print(f"| --- | ---: | ---: | --- | ---: | --- |{' --- |' * arguments.forced}")
+    verdicts = Counter(
+        race(replace(family, size=arguments.size or family.size), arguments)
+        for family in FAMILIES
+        if (family in SET_ASIDE) == arguments.set_aside and arguments.only.search(family.name)
+    )
     print(f"\n{verdicts['win']} won, {verdicts['tie']} tied, {verdicts['loss']} lost")
     return 1 if verdicts["differ"] else 0
 
