@@ -37,6 +37,10 @@ impl<T> Lists<T> {
         Self { starts, values }
     }
 
+    pub fn into_values(self) -> Vec<T> {
+        self.values
+    }
+
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.values.extend(list);
         let end =

@@ -25,7 +25,7 @@ use crate::stop::Stopped;
 
 /// The table of compatible options grows with the square of this.
 pub(crate) const MOST_OPTIONS: usize = 8192;
-const MOST_ROW_BYTES: usize = 32 << 20;
+const MOST_ROW_BYTES: u64 = 32 << 20;
 const NOT_COUNTED: u32 = u32::MAX;
 
 /// An item that one bit cannot follow.
@@ -81,7 +81,8 @@ impl<'m> Bits<'m> {
     pub fn supports(matrix: &Matrix) -> bool {
         let options = matrix.option_count();
         let tinted = || matrix.options.values().iter().filter(|entry| entry.tint() != 0).count();
-        options <= MOST_OPTIONS && (matrix.items.len() + tinted()) * options / 8 <= MOST_ROW_BYTES
+        options <= MOST_OPTIONS
+            && (matrix.items.len() + tinted()) as u64 * options as u64 / 8 <= MOST_ROW_BYTES
     }
 
     pub fn new(subproblem: &'m Subproblem, cpu: Cpu, kernel: bool) -> Self {

@@ -1,11 +1,15 @@
-//! Dancing links (Knuth, TAOCP 7.2.2.1): each item has a doubly linked list of its live options.
+//! Dancing links (Knuth, TAOCP 7.2.2.1): each item that needs options has a doubly linked
+//! list of its live ones.
 //!
 //! An unlinked node still knows its neighbours, so undoing in reverse restores the lists exactly.
 //! It takes any matrix, in memory that grows with the number of entries.
 
+mod secondary;
+
+use self::secondary::SecondaryLists;
 use crate::engine::method::sink::Work;
 use crate::engine::methods::search::{Branch, Choice, Node, Space};
-use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId};
+use crate::matrix::{Bounds, Entry, ItemId, Mark, Matrix, Occurrence, OptionId};
 use crate::stop::Stopped;
 
 /// How many needy items a step compares, so that a step stays cheap where there are millions.
@@ -13,13 +17,14 @@ pub(crate) const MOST_COMPARED: usize = 4096;
 /// A longer list gives one candidate at a time.
 const MOST_CANDIDATES: u32 = 64;
 
-/// The first cells are the heads of the items' lists; then come the matrix's entries in order.
+/// The first cells are the heads of the items' lists; then come the entries of those items.
 #[derive(Clone, Copy)]
 struct Cell {
     up: u32,
     down: u32,
     item: ItemId,
     option: OptionId,
+    mark: Mark,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +32,8 @@ struct Item {
     /// The weight of the options in its list.
     live: u32,
     heaviest: u32,
+    /// If not, it has no cells, and `live` is not kept.
+    is_linked: bool,
     /// Its lower bound less the times that it is held.
     need: i32,
     /// Likewise for its upper bound.
@@ -40,11 +47,17 @@ struct Item {
 enum Change {
     Hid(OptionId),
     Held(Entry),
+    Trimmed,
 }
 
 pub(crate) struct Links<'m> {
     matrix: &'m Matrix,
     cells: Vec<Cell>,
+    /// By option: where its cells begin.
+    starts: Vec<u32>,
+    secondary: SecondaryLists,
+    /// How many places of the secondary lists the last `take` read.
+    read: usize,
     items: Vec<Item>,
     is_live: Vec<bool>,
     live_options: usize,
@@ -66,9 +79,20 @@ impl<'m> Links<'m> {
 
     pub fn new(matrix: &'m Matrix) -> Self {
         let count = matrix.items.len() as ItemId;
+        // The choice among an amount's options compares the lengths of all lists.
+        let has_amount = matrix.items.iter().any(|bounds| bounds.lo > 2);
+        let is_linked = |Bounds { lo, .. }| lo > 0 || has_amount;
         let item = |&Bounds { lo, hi }| {
             let need = i32::try_from(lo).unwrap_or(i32::MAX);
-            Item { live: 0, heaviest: 0, need, room: hi, previous: count, next: count }
+            Item {
+                live: 0,
+                heaviest: 0,
+                is_linked: is_linked(Bounds { lo, hi }),
+                need,
+                room: hi,
+                previous: count,
+                next: count,
+            }
         };
         let mut items: Vec<Item> =
             matrix.items.iter().chain([&Bounds::SECONDARY]).map(item).collect();
@@ -78,18 +102,25 @@ impl<'m> Links<'m> {
             down: item,
             item,
             option: OptionId::MAX,
+            mark: Mark::PLAIN,
         }));
+        let mut starts = Vec::with_capacity(matrix.option_count() + 1);
         for option in matrix.option_ids() {
+            starts.push(cells.len() as u32);
             for entry in &matrix.options[option] {
+                let state = &mut items[entry.item as usize];
+                state.heaviest = state.heaviest.max(entry.weight());
+                if !state.is_linked {
+                    continue;
+                }
+                state.live += entry.weight();
                 let (item, cell) = (entry.item, cells.len() as u32);
                 let up = std::mem::replace(&mut cells[item as usize].up, cell);
                 cells[up as usize].down = cell;
-                cells.push(Cell { up, down: item, item, option });
-                let item = &mut items[item as usize];
-                (item.live, item.heaviest) =
-                    (item.live + entry.weight(), item.heaviest.max(entry.weight()));
+                cells.push(Cell { up, down: item, item, option, mark: entry.mark });
             }
         }
+        starts.push(cells.len() as u32);
         for item in matrix.item_ids().filter(|&item| matrix.bounds(item).lo > 0) {
             let previous = std::mem::replace(&mut items[count as usize].previous, item);
             items[previous as usize].next = item;
@@ -98,6 +129,9 @@ impl<'m> Links<'m> {
         let mut links = Self {
             matrix,
             cells,
+            starts,
+            secondary: SecondaryLists::new(matrix, |item| !is_linked(matrix.bounds(item))),
+            read: 0,
             items,
             is_live: vec![true; matrix.option_count()],
             live_options: matrix.option_count(),
@@ -112,20 +146,19 @@ impl<'m> Links<'m> {
     }
 
     fn cells_of(&self, option: OptionId) -> std::ops::Range<usize> {
-        let (span, heads) = (self.matrix.options.span(option), self.matrix.items.len());
-        span.start + heads..span.end + heads
+        self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize
     }
 
     #[inline(always)]
     fn hide(&mut self, option: OptionId) {
         let cells = self.cells_of(option);
         self.work += 2 + 3 * cells.len() as Work;
-        for (cell, entry) in cells.zip(&self.matrix.options[option]) {
-            let Cell { up, down, item, .. } = self.cells[cell];
+        for cell in cells {
+            let Cell { up, down, item, mark, .. } = self.cells[cell];
             self.cells[up as usize].down = down;
             self.cells[down as usize].up = up;
             let item = &mut self.items[item as usize];
-            item.live -= entry.weight();
+            item.live -= mark.weight();
             self.starved |= (item.live as i32) < item.need;
         }
         self.is_live[option as usize] = false;
@@ -134,11 +167,11 @@ impl<'m> Links<'m> {
     }
 
     fn unhide(&mut self, option: OptionId) {
-        for (cell, entry) in self.cells_of(option).zip(&self.matrix.options[option]) {
-            let Cell { up, down, item, .. } = self.cells[cell];
+        for cell in self.cells_of(option) {
+            let Cell { up, down, item, mark, .. } = self.cells[cell];
             self.cells[up as usize].down = cell as u32;
             self.cells[down as usize].up = cell as u32;
-            self.items[item as usize].live += entry.weight();
+            self.items[item as usize].live += mark.weight();
         }
         self.is_live[option as usize] = true;
         self.live_options += 1;
@@ -146,23 +179,32 @@ impl<'m> Links<'m> {
 
     /// Hides the options that the item has no room for, but for those that share the tint.
     fn hide_unfit(&mut self, item: ItemId, tint: u32) {
-        let Item { room, heaviest, .. } = self.items[item as usize];
+        let Item { room, heaviest, is_linked, .. } = self.items[item as usize];
+        let fits = |mark: Mark| mark.weight() <= room || (tint != 0 && mark == Mark::tinted(tint));
         if room >= heaviest {
             return;
+        } else if !is_linked {
+            let span = self.secondary.span(item);
+            (self.read, self.work) = (self.read + span.len(), self.work + span.len() as Work);
+            for place in span {
+                let Occurrence { option, mark } = self.secondary.at(place);
+                if self.is_live[option as usize] & !fits(mark) {
+                    self.hide(option);
+                }
+            }
+            return;
         }
-        let (entries, heads) = (self.matrix.options.values(), self.matrix.items.len());
         let mut kept = item;
         loop {
             let cell = self.cells[kept as usize].down;
+            let Cell { option, mark, .. } = self.cells[cell as usize];
             if cell == item {
                 return;
-            }
-            let entry = entries[cell as usize - heads];
-            if entry.weight() <= room || (tint != 0 && entry.tint() == tint) {
+            } else if fits(mark) {
                 self.work += 1;
                 kept = cell;
             } else {
-                self.hide(self.cells[cell as usize].option);
+                self.hide(option);
             }
         }
     }
@@ -255,6 +297,18 @@ impl<'m> Links<'m> {
         loneliest
     }
 
+    /// Each option that is tried will read about as much as the last one did.
+    fn trim_if_it_pays(&mut self, choice: Choice) {
+        let listed = self.secondary.option_count();
+        let entries_each = self.matrix.options.values().len() / self.matrix.option_count() + 1;
+        let cost = listed as u64 + 3 * (self.live_options * entries_each) as u64;
+        if 2 * self.live_options < listed && self.read as u64 * u64::from(choice.among) > cost {
+            self.work += self.secondary.trim(self.matrix, &self.is_live);
+            self.changes.push(Change::Trimmed);
+            self.read = 0;
+        }
+    }
+
     fn choose(&mut self, node: &mut Node) -> Branch {
         let Some(id) = self.tightest(node) else {
             if self.live_options == 0 {
@@ -296,7 +350,7 @@ impl<'m> Links<'m> {
 impl Space for Links<'_> {
     fn mark(&mut self) {
         if self.marks.is_empty() {
-            self.work = 0;
+            (self.work, self.read) = (0, 0);
         }
         self.starved = false;
         self.marks.push((self.changes.len(), self.first_live));
@@ -310,6 +364,7 @@ impl Space for Links<'_> {
             match self.changes[index] {
                 Change::Hid(option) => self.unhide(option),
                 Change::Held(entry) => self.release(entry),
+                Change::Trimmed => self.secondary.restore(),
             }
         }
         self.changes.truncate(length);
@@ -322,16 +377,18 @@ impl Space for Links<'_> {
     }
 
     fn take(&mut self, option: OptionId) -> bool {
-        let entries = &self.matrix.options[option];
-        for &entry in entries {
+        let first = self.changes.len();
+        for &entry in &self.matrix.options[option] {
             // Otherwise an option with the same tint has filled the item.
             if self.items[entry.item as usize].room > 0 {
                 self.hold(entry);
             }
         }
+        let held = first..self.changes.len();
         self.hide(option);
-        for entry in entries {
-            if !self.starved {
+        self.read = 0;
+        for index in held {
+            if let (Change::Held(entry), false) = (self.changes[index], self.starved) {
                 self.hide_unfit(entry.item, entry.tint());
             }
         }
@@ -345,6 +402,9 @@ impl Space for Links<'_> {
 
     fn branch(&mut self, node: &mut Node) -> Result<Branch, Stopped> {
         let branch = self.choose(node);
+        if let Some(choice) = branch.real_choice() {
+            self.trim_if_it_pays(choice);
+        }
         node.sink.work += 20 + std::mem::take(&mut self.work);
         Ok(branch)
     }
