@@ -23,8 +23,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use self::counts::Counts;
-use self::method::sink::Want;
-use self::method::{Context, Feature, Task};
+use self::method::sink::{NO_CUTOFF, Want};
+use self::method::{Context, Feature, Task, Weigher};
 use self::methods::classes::Classes;
 use self::methods::search::bits::Bits;
 use self::methods::search::brute::{self, Brute};
@@ -55,7 +55,7 @@ pub(crate) fn solve(
     settings: &Settings,
     observer: &mut dyn Observer,
 ) -> Result<Outcome, Refusal> {
-    let mut outcome = answer(matrix, goal, settings, None, observer)?;
+    let mut outcome = answer(matrix, goal, settings, Given::default(), observer)?;
     let is_in_pieces = settings.resume.is_some() || settings.shard.is_some();
     if goal == (Goal::Optimum { witness: true })
         && let Some(best) = outcome.best.as_mut().filter(|_| outcome.complete && is_in_pieces)
@@ -65,7 +65,8 @@ pub(crate) fn solve(
         let stop = settings.stop.clone();
         let whole =
             Settings { shard: None, resume: None, save_every: None, most_work, stop, ..*settings };
-        let witness = answer(matrix, goal, &whole, Some(best.cost), &mut ())?.best;
+        let given = Given { optimum: Some(best.cost), weigher: None };
+        let witness = answer(matrix, goal, &whole, given, &mut ())?.best;
         *best = witness.filter(|witness| witness.cost == best.cost).unwrap_or(best.clone());
     }
     let steps = outcome.complete.then_some(outcome.steps as f64).or(outcome.plan.steps);
@@ -84,11 +85,20 @@ pub(crate) fn explain(
     Ok(solve(matrix, goal, &settings, &mut ())?.plan)
 }
 
+/// What a run takes over from the runs before it, or from the question that it serves.
+#[derive(Default)]
+struct Given<'g> {
+    /// The least cost, if that is known.
+    optimum: Option<Cost>,
+    /// It sees every solution of a count, and says what is counted.
+    weigher: Option<Arc<dyn Weigher + 'g>>,
+}
+
 fn answer(
     matrix: &Matrix,
     goal: Goal,
     settings: &Settings,
-    target: Option<Cost>,
+    given: Given,
     observer: &mut dyn Observer,
 ) -> Result<Outcome, Refusal> {
     let mut start = match &settings.resume {
@@ -105,9 +115,18 @@ fn answer(
         Goal::All | Goal::AllDistinct => (Want::Every, Some(u64::MAX)),
     };
     let mut task = Task::new(&context, Subproblem::of(matrix), want);
+    let mut weigher: Option<Arc<dyn Weigher>> = given.weigher.map(|it| it as _);
     if goal == Goal::Distinct && start.divisor == 1 && !matrix.equivalence.maps.is_empty() {
         let classes = Classes { matrix, stop: &settings.stop };
-        task = Task { weigher: Some(Arc::new(classes)), ..task.wanting(Want::Every) };
+        weigher = Some(Arc::new(classes));
+    }
+    if weigher.is_some() {
+        task = Task { weigher, ..task.wanting(Want::Every) };
+    }
+    // A known optimum ends the search for it, and spares any other goal that search.
+    let target = given.optimum.filter(|_| want == Want::Cheapest);
+    if let (Some(optimum), None) = (given.optimum, target) {
+        task.cutoff = optimum;
     }
     refuse_unsupported(&task, wanted.is_some(), start.whole.len())?;
     if let (Some(shard), None) = (settings.shard, &settings.resume) {
@@ -157,7 +176,7 @@ fn plan_for<'m>(
         }
     };
     let has_objective = task.matrix().costs.is_some() && !task.settings().by_cost;
-    if has_objective && task.want != Want::Cheapest {
+    if has_objective && task.want != Want::Cheapest && task.cutoff == NO_CUTOFF {
         Box::new(Stages::new(task, Box::new(build), saved, results))
     } else {
         build(task, saved)

@@ -166,6 +166,11 @@ impl<'a> Sink<'a> {
         self.counts.add_at(total, solutions);
     }
 
+    /// Counts solutions under a key of a weigher's own, in place of their total.
+    pub fn add_under(&mut self, key: Cost, solutions: u64) {
+        self.counts.add_at(key, solutions.into());
+    }
+
     /// Empties the sink of its counts.
     pub fn take_counts(&mut self) -> Counts {
         if self.small_count > 0 {

@@ -120,13 +120,19 @@ impl<'m> Subproblem<'m> {
 
     /// A solution in the original's options, in order.
     pub fn restore(&self, options: &[OptionId]) -> Vec<OptionId> {
-        let mut solution = self.taken.clone();
+        let mut solution = Vec::with_capacity(self.taken.len() + options.len());
+        self.restore_into(options, &mut solution);
+        solution.sort_unstable();
+        solution
+    }
+
+    /// The same in no order, and in place of what `solution` held.
+    pub fn restore_into(&self, options: &[OptionId], solution: &mut Vec<OptionId>) {
+        solution.clone_from(&self.taken);
         match &self.origin {
             Some(origin) => solution.extend(options.iter().flat_map(|&option| &origin[option])),
             None => solution.extend(options),
         }
-        solution.sort_unstable();
-        solution
     }
 
     /// The reverse of `restore`, if this has such a solution.

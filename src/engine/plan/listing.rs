@@ -15,7 +15,7 @@ use crate::engine::method::sink::Work;
 use crate::engine::methods::classes::{Classes, listing_key};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId};
+use crate::matrix::{Assumption, Lists, Matrix, OptionId};
 use crate::stop::Stopped;
 
 /// Batches grow with the output, so the first solutions come soon and later ones cheaply.
@@ -176,51 +176,28 @@ impl<'m> Listing<'m> {
         false
     }
 
-    /// The matrix with a 1..=1 item for each rank and placement of the beginning, and a barred
-    /// one for the placements that it passes over.
+    /// The matrix whose solutions have the beginning.
     fn narrowed(&self) -> Matrix {
         let (matrix, Beginning { ranks, rest, placements, later_links }) =
             (self.task.context.matrix, &self.beginning);
-        let barred = matrix.items.len() as ItemId;
-        let mut item_of = vec![barred; *rest as usize];
-        ranks.iter().zip(barred + 1..).for_each(|(&rank, item)| item_of[rank as usize] = item);
-        let mut chosen = vec![None; matrix.option_count()];
-        let first_chosen = barred + 1 + ranks.len() as ItemId;
-        placements
-            .iter()
-            .zip(first_chosen..)
-            .for_each(|(&o, item)| chosen[o as usize] = Some(item));
-        for link in self.links.start..*later_links {
-            chosen[link as usize].get_or_insert(barred);
+        let mut at_rank = vec![Assumption::one_of([]); ranks.len()];
+        let mut passed_over = Vec::new();
+        for option in matrix.placement_ids() {
+            let mut is_passed_over = self.links.contains(&option)
+                && option < *later_links
+                && !placements.contains(&option);
+            for rank in matrix.ranks_of(option).filter(|rank| rank < rest) {
+                match ranks.binary_search(&rank) {
+                    Ok(index) => at_rank[index].options.push(option),
+                    Err(_) => is_passed_over = true,
+                }
+            }
+            passed_over.extend(is_passed_over.then_some(option));
         }
-        let entries = |option: OptionId| {
-            let ranks =
-                matrix.ranks_of(option).filter(|_| matrix.placement_ids().contains(&option));
-            let mut extra: Vec<ItemId> =
-                ranks.filter_map(|rank| item_of.get(rank as usize).copied()).collect();
-            extra.extend(chosen[option as usize]);
-            extra.sort_unstable();
-            extra.dedup();
-            matrix.options[option].iter().copied().chain(extra.into_iter().map(Entry::plain))
-        };
-        let needed = std::iter::repeat_n(Bounds::PRIMARY, ranks.len() + placements.len());
-        Matrix {
-            items: matrix
-                .items
-                .iter()
-                .copied()
-                .chain([Bounds { lo: 0, hi: 0 }])
-                .chain(needed)
-                .collect(),
-            options: matrix.option_ids().map(entries).collect(),
-            auxiliaries: matrix.auxiliaries,
-            costs: matrix.costs.clone(),
-            balances: matrix.balances.clone(),
-            connections: matrix.connections.clone(),
-            subcases: matrix.subcases.clone(),
-            ranks: matrix.ranks.clone(),
-            ..Matrix::default()
-        }
+        let chosen = placements.iter().map(|&option| Assumption::one_of([option]));
+        let assumptions =
+            [Assumption::none_of(passed_over)].into_iter().chain(at_rank).chain(chosen);
+        matrix.assuming(&assumptions.collect::<Vec<_>>())
     }
 
     fn hand_over(&mut self, results: &mut Results) -> Result<(), Stopped> {
