@@ -138,7 +138,7 @@ pub(crate) const METHODS: &[Row] = &[
         name: "clauses",
         role: Role::Pruning,
         strategies: &[Auto, Clauses],
-        handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights],
+        handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights, Connections],
         propose: sat::propose,
     },
     Row {

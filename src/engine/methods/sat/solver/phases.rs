@@ -1,0 +1,51 @@
+//! Which value a decision gives its variable.
+//!
+//! Usually it is the value that the variable last had, so that a restart does not lose the parts
+//! that were solved. In stable mode it is the value in the target: the longest trail without a
+//! conflict (Biere and Fleury). That pulls the search towards a solution.
+
+use super::Literal;
+use crate::engine::methods::sat::formula::Variable;
+
+/// All by variable.
+pub(super) struct Phases {
+    initial: Vec<bool>,
+    saved: Vec<bool>,
+    target: Vec<Option<bool>>,
+    target_length: usize,
+}
+
+impl Phases {
+    pub fn new(initial: Vec<bool>) -> Self {
+        let (saved, target) = (initial.clone(), vec![None; initial.len()]);
+        Self { initial, saved, target, target_length: 0 }
+    }
+
+    pub fn choose(&self, variable: Variable, is_stable: bool) -> Literal {
+        let target = self.target[variable as usize].filter(|_| is_stable);
+        Literal::new(variable, target.unwrap_or(self.saved[variable as usize]))
+    }
+
+    #[inline]
+    pub fn save(&mut self, literal: Literal) {
+        self.saved[literal.variable()] = literal.is_positive();
+    }
+
+    /// These literals hold together without a conflict.
+    pub fn offer_target(&mut self, literals: &[Literal]) {
+        if literals.len() > self.target_length {
+            self.target_length = literals.len();
+            literals.iter().for_each(|it| self.target[it.variable()] = Some(it.is_positive()));
+        }
+    }
+
+    /// Lets a shorter trail become the target, so that the search can move on from this one.
+    pub fn loosen_target(&mut self) {
+        self.target_length = 0;
+    }
+
+    /// Forgets all, so that the search begins somewhere else.
+    pub fn reset(&mut self) {
+        *self = Self::new(std::mem::take(&mut self.initial));
+    }
+}
