@@ -1,4 +1,4 @@
-//! A matrix as clauses, for a SAT solver.
+//! A matrix as clauses, for export to a SAT solver.
 //!
 //! Variable `i + 1` says that option `i` is taken. Every further variable is a function of those,
 //! so the formula has one model for each solution. Small counts are unary (Bailleux and
@@ -15,7 +15,7 @@ use super::{Bounds, Cost, ItemId, Lists, Matrix, Occurrence, OptionId, total_wei
 /// As in DIMACS: a variable's number, negated if it must be false.
 pub(crate) type Literal = i32;
 
-/// Up to so many rivals exclude each other in pairs. More do so in groups.
+/// Up to so many literals exclude each other in pairs. More do so in groups.
 const MOST_PAIRED: usize = 16;
 const GROUP: usize = 6;
 /// A count is unary while its terms times its limit are within this,
@@ -29,12 +29,9 @@ pub(crate) struct Formula {
     pub clauses: Lists<Literal>,
 }
 
-/// Clauses for the solutions that cost at most `cutoff`, if there is one. `costs` has one for
-/// each option, or none. After each item, `proceed` sees the formula so far and may end the work.
+/// After each item, `proceed` sees the formula so far and may end the work.
 pub(crate) fn encode<E>(
     matrix: &Matrix,
-    costs: &[Cost],
-    cutoff: Option<Cost>,
     mut proceed: impl FnMut(&Formula) -> Result<(), E>,
 ) -> Result<Formula, E> {
     let occurrences = matrix.occurrences();
@@ -52,11 +49,7 @@ pub(crate) fn encode<E>(
         let side = |item, sign: Cost| {
             occurrences[item].iter().map(move |it| (it.option, sign * Cost::from(it.weight())))
         };
-        encoder.sum(side(left, 1).chain(side(right, -1)).collect(), Some(0), Some(0));
-        proceed(&encoder.formula)?;
-    }
-    if cutoff.is_some() {
-        encoder.sum(matrix.option_ids().zip(costs.iter().copied()).collect(), None, cutoff);
+        encoder.sum(side(left, 1).chain(side(right, -1)).collect(), 0, 0);
         proceed(&encoder.formula)?;
     }
     Ok(encoder.formula)
@@ -69,7 +62,7 @@ pub(crate) fn literal(option: OptionId) -> Literal {
 struct Encoder<'m> {
     matrix: &'m Matrix,
     occurrences: &'m Lists<Occurrence>,
-    /// By item: whether at most one of its holders can be taken.
+    /// By item: whether at most one of its options can be taken.
     exclusive: Vec<bool>,
     formula: Formula,
 }
@@ -82,25 +75,25 @@ impl Encoder<'_> {
             return;
         } else if lo > 1 || (hi != 1 && hi < total) || total as usize > occurrences.len() {
             let terms = occurrences.iter().map(|it| (it.option, it.weight().into())).collect();
-            return self.sum(terms, Some(lo.into()), Some(hi.into()));
+            return self.sum(terms, lo.into(), hi.into());
         }
         if lo == 1 {
             self.formula.clauses.push(occurrences.iter().map(|it| literal(it.option)));
         }
         if hi == 1 {
             let by_tint = occurrences.iter().map(|it| (it.tint(), literal(it.option))).sorted();
-            let mut rivals = Vec::new();
+            let mut sets = Vec::new();
             for group in by_tint.collect_vec().chunk_by(|a, b| a.0 == b.0 && a.0 != 0) {
-                rivals.push(
+                sets.push(
                     self.formula.any(&group.iter().map(|&(_, literal)| literal).collect_vec()),
                 );
             }
-            self.formula.at_most_one(&rivals);
+            self.formula.at_most_one(&sets);
         }
     }
 
     /// Bounds the total weight of the options taken.
-    fn sum(&mut self, mut terms: Vec<(OptionId, Cost)>, lo: Option<Cost>, hi: Option<Cost>) {
+    fn sum(&mut self, mut terms: Vec<(OptionId, Cost)>, lo: Cost, hi: Cost) {
         terms.sort_unstable();
         let merged = terms.chunk_by(|a, b| a.0 == b.0);
         let merged = merged.map(|same| (same[0].0, same.iter().map(|term| term.1).sum::<Cost>()));
@@ -116,8 +109,7 @@ impl Encoder<'_> {
             }
         }
         let total: Cost = weighted.iter().map(|term| term.1).sum();
-        let lo = lo.map_or(0, |lo| (lo - least).max(0));
-        let hi = hi.map_or(total, |hi| (hi - least).min(total));
+        let (lo, hi) = ((lo - least).max(0), (hi - least).min(total));
         if lo > hi {
             return self.formula.clauses.push([]);
         }
@@ -137,8 +129,7 @@ impl Encoder<'_> {
             }
             let unplaced = |item: ItemId| {
                 let occurrences = self.occurrences[item].iter();
-                let indices =
-                    occurrences.filter_map(|holder| options.binary_search(&holder.option).ok());
+                let indices = occurrences.filter_map(|it| options.binary_search(&it.option).ok());
                 indices.filter(|&other| !is_placed[other]).dedup().collect_vec()
             };
             let items = self.matrix.options[option].iter().map(|entry| entry.item);

@@ -1,14 +1,13 @@
 //! The methods for finding and optimising, each by itself against plain enumeration: on matrices
 //! that have the structure it needs, and on ones that miss it by one option.
 
-use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use fastrand::Rng;
 use itertools::Itertools;
 
 use super::matrices::{at_any_cost, bar, scattered, solutions};
-use super::{Case, answer, cases};
+use super::{Case, cases};
 use crate::engine::method::sink::{NO_BOUND, NO_CUTOFF, Want};
 use crate::engine::method::{Context, Proposal, Step, Task};
 use crate::engine::methods::armies::{annealing, branching};
@@ -17,7 +16,7 @@ use crate::engine::methods::local::{conflicts, greedy, weighting};
 use crate::engine::methods::{linear, sat};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::engine::{Goal, Settings, Strategy, random};
+use crate::engine::{Settings, Strategy, random};
 use crate::matrix::{Bounds, Cost, Entry, Matrix, OptionId, cnf};
 
 type Propose = for<'m> fn(&Task<'m>) -> Proposal<'m>;
@@ -45,7 +44,9 @@ fn alone(matrix: &Matrix, want: Want, propose: Propose, turns: u64, resumes: boo
     let Some(mut method) = propose(&task) else { return report };
     for turn in 0..turns {
         let (mut sink, offset) = (task.sink(), task.subproblem.offset);
-        (sink.cutoff, sink.budget, sink.rng) = (cutoff - offset, 300, random::Rng::with_seed(turn));
+        // A method that resumes has to set itself up again within each turn.
+        sink.budget = if resumes { 5000 * turn } else { 300 };
+        (sink.cutoff, sink.rng) = (cutoff - offset, random::Rng::with_seed(turn));
         let step = method.run(&Root::whole(), &mut sink).unwrap();
         (cutoff, report.bound) = (sink.cutoff + offset, report.bound.max(sink.bound + offset));
         let found = sink.found.iter().map(<[_]>::to_vec).chain(sink.best.map(|best| best.1));
@@ -263,62 +264,59 @@ fn clause_learning_lists_every_solution_across_saves() {
     }
 }
 
-/// The sets of options that unit propagation extends to a model.
-fn models(formula: &cnf::Formula, options: usize) -> BTreeSet<Vec<OptionId>> {
-    let mut models = BTreeSet::new();
-    'subsets: for subset in 0..1u32 << options {
-        let mut values = vec![None; formula.variables as usize + 1];
-        (0..options).for_each(|option| values[option + 1] = Some(subset >> option & 1 == 1));
-        let mut is_settled = false;
-        while !std::mem::replace(&mut is_settled, true) {
-            for clause in formula.clauses.iter() {
-                let value = |literal: i32| values[literal.unsigned_abs() as usize];
-                match clause.iter().filter(|&&it| value(it) != Some(it < 0)).unique().collect_vec()
-                    [..]
-                {
-                    [] => continue 'subsets,
-                    [&last] if value(last).is_none() => {
-                        (values[last.unsigned_abs() as usize], is_settled) =
-                            (Some(last > 0), false);
-                    }
-                    _ => {}
-                }
+/// Whether unit propagation extends this choice of options to a model.
+fn is_model(formula: &cnf::Formula, matrix: &Matrix, options: &[OptionId]) -> bool {
+    let mut values = vec![None; formula.variables as usize + 1];
+    matrix.option_ids().for_each(|it| values[it as usize + 1] = Some(options.contains(&it)));
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        for clause in formula.clauses.iter() {
+            let value = |literal: i32| values[literal.unsigned_abs() as usize];
+            let mut open = clause.iter().filter(|&&it| value(it) != Some(it < 0));
+            let Some(&first) = open.next() else { return false };
+            if value(first).is_none() && open.all(|&other| other == first) {
+                (values[first.unsigned_abs() as usize], is_settled) = (Some(first > 0), false);
             }
         }
-        assert!(values[1..].iter().all(Option::is_some), "the options decide every variable");
-        models
-            .insert((0..options as OptionId).filter(|option| subset >> option & 1 == 1).collect());
     }
-    models
+    assert!(values[1..].iter().all(Option::is_some), "the options decide every variable");
+    true
+}
+
+/// Checks the clauses against the matrix on these choices, and counts the solutions among them.
+fn count_models(matrix: &Matrix, choices: impl Iterator<Item = Vec<OptionId>>) -> usize {
+    let formula = cnf::encode(matrix, |_| Ok::<_, Infallible>(())).unwrap();
+    let is_solution = |options: &Vec<OptionId>| {
+        assert_eq!(is_model(&formula, matrix, options), matrix.is_solution(options), "{matrix:?}");
+        matrix.is_solution(options)
+    };
+    choices.filter(is_solution).count()
 }
 
 #[test]
-fn a_formula_has_one_model_for_each_solution_within_the_cutoff() {
+fn a_formula_has_one_model_for_each_solution() {
     let mut solutions = 0;
     for seed in 0..500 {
         let mut rng = Rng::with_seed(seed);
         let mut matrix = scattered(&mut rng);
-        if !(1..9).contains(&matrix.option_count()) {
-            continue;
+        if (1..9).contains(&matrix.option_count()) {
+            spoil(&mut matrix, &mut rng);
+            solutions += count_models(&matrix, matrix.option_ids().powerset());
         }
-        spoil(&mut matrix, &mut rng);
-        let (all, costs) = (at_any_cost(&matrix), matrix.costs.clone().unwrap_or_default());
-        let cutoff = rng.choice(&all).map(|it| matrix.total_cost(it) - rng.i128(0..2));
-        let formula = cnf::encode(&matrix, &costs, cutoff, |_| Ok::<_, Infallible>(())).unwrap();
-        let expected = all.into_iter().filter(|it| Some(matrix.total_cost(it)) <= cutoff).collect();
-        let models = models(&formula, matrix.option_count());
-        assert_eq!(models, expected, "{seed}");
-        solutions += models.len();
     }
     assert!(solutions > 50, "only {solutions} solutions");
 }
 
 #[test]
-fn long_items_are_encoded_in_groups() {
-    for (lo, hi, count) in [(0, 1, 41u32), (1, 1, 40), (39, 40, 41), (2, 2, 780)] {
-        let options = (0..40).map(|_| [Entry::plain(0)]).collect();
+fn long_items_are_encoded_in_groups_and_heavy_ones_in_binary() {
+    for (lo, hi, count) in [(0, 1, 21), (1, 1, 20), (2, 2, 190)] {
+        let options = (0..20).map(|_| [Entry::plain(0)]).collect();
         let matrix = Matrix { items: vec![Bounds { lo, hi }], options, ..Matrix::default() };
-        let settings = Settings { strategy: Strategy::Clauses, ..Settings::default() };
-        assert_eq!(answer(&matrix, Goal::Count, &settings).0.count(), count.into());
+        let few = matrix.option_ids().powerset().take_while(|options| options.len() < 4);
+        assert_eq!(count_models(&matrix, few), count);
     }
+    let options = (0..7).map(|option| [Entry::weighted(0, 10_000 + option * option)]).collect();
+    let items = vec![Bounds { lo: 30_050, hi: 40_020 }];
+    let matrix = Matrix { items, options, ..Matrix::default() };
+    assert_eq!(count_models(&matrix, matrix.option_ids().powerset()), 11);
 }

@@ -9,7 +9,7 @@ use crate::text::{Error, ErrorKind, Result};
 const MOST_LITERALS: usize = 100_000_000;
 
 pub(super) fn write(matrix: &Matrix, sense: Option<Sense>, names: &Names) -> Result<Written> {
-    let formula = cnf::encode(matrix, &[], None, |formula| {
+    let formula = cnf::encode(matrix, |formula| {
         if formula.clauses.values().len() > MOST_LITERALS {
             let message = format!("the clauses pass the limit of {MOST_LITERALS} literals");
             return Err(Error::new(ErrorKind::TooLarge, message));

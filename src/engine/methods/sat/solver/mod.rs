@@ -17,8 +17,6 @@ mod trail;
 
 use std::cmp::Reverse;
 
-use fastrand::Rng;
-
 use self::analysis::Analysis;
 use self::clauses::Clauses;
 use self::groups::Groups;
@@ -30,6 +28,7 @@ use self::sums::Sums;
 use self::trail::{Reason, Trail};
 use super::formula::{Formula, Graph, Literal, Variable, Weight};
 use crate::engine::method::sink::Work;
+use crate::engine::random::Rng;
 
 /// How much of its activity a variable keeps at each conflict, in each mode.
 const FOCUSED_DECAY: f64 = 0.92;
@@ -306,8 +305,6 @@ impl Solver {
 /// Shuffles the first order only within short runs, since options that are near in number tend to
 /// be related, and turns some of the first values round.
 fn vary(order: &mut [Variable], phases: &mut [bool], rng: &mut Rng) {
-    for run in order.chunks_mut(64) {
-        run.sort_by_cached_key(|_| rng.u32(..));
-    }
-    phases.iter_mut().for_each(|phase| *phase ^= rng.u8(..4) == 0);
+    order.chunks_mut(64).for_each(|run| rng.shuffle(run));
+    phases.iter_mut().for_each(|phase| *phase ^= rng.below(4) == 0);
 }
