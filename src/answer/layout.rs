@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{
-    Amount, CellId, Colour, Line, Problem, Requirement, Targets, Terrain, kind_name,
+    Amount, CellId, Colour, Line, Problem, Requirement, Scope, Targets, Terrain, kind_name,
 };
 
 pub(crate) const OPEN: char = '.';
@@ -163,6 +163,16 @@ fn totals(problem: &Problem) -> (Vec<Option<String>>, Vec<Option<String>>) {
             Some(Line::Row(row)) => note(&mut row_totals, rows, row, group.amount),
             Some(Line::Col(col)) => note(&mut col_totals, cols, col, group.amount),
             None => {}
+        }
+    }
+    for total in problem.sums.iter().filter(|sum| sum.amount_varies).flat_map(|sum| &sum.totals) {
+        let exact = total.amount.least.filter(|_| total.amount.least == total.amount.most);
+        let Some(exact) = exact.and_then(|it| it.try_into().ok()) else { continue };
+        let amount = Amount { least: exact, most: exact };
+        match total.scope {
+            Scope::Line(Line::Row(row)) => note(&mut row_totals, rows, row, amount),
+            Scope::Line(Line::Col(col)) => note(&mut col_totals, cols, col, amount),
+            _ => {}
         }
     }
     (row_totals, col_totals)

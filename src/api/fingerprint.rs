@@ -11,7 +11,7 @@ use crate::answer::Goal;
 use crate::matrix::Matrix;
 use crate::problem::{
     Amount, CellId, CellMap, Colour, Connection, Joining, KindId, Move, Placement, Problem,
-    Relation, Sense, Tally, Targets, Terrain, Topology, Truce,
+    Relation, Scope, Sense, Tally, Targets, Terrain, Topology, Total, Truce, Window,
 };
 
 #[derive(Default)]
@@ -213,7 +213,34 @@ impl Fingerprint {
             hash.number(under.colours);
         });
         self.section("connections", &problem.connections, Self::connection);
+        self.section("sums", problem.sums.iter().flat_map(|sum| &sum.totals), Self::total);
+        let windows = problem.patterns.rules.iter().flat_map(|rule| &rule.windows);
+        self.section("patterns", windows, Self::window);
         self.section("by", problem.by.then_some(()), |_, ()| {});
+    }
+
+    fn total(&mut self, total: &Total) {
+        match &total.scope {
+            Scope::Cells | Scope::Line(_) | Scope::AroundCell(_) => self.text("always"),
+            Scope::AroundEmptyCell(cell) => self.section("if empty", [*cell], Self::number),
+            Scope::AroundPiece(pieces) => {
+                self.section("if held", pieces.iter().copied(), Self::placement);
+            }
+        }
+        self.list(total.amount.least, Self::number);
+        self.list(total.amount.most, Self::number);
+        self.list(&total.terms, |hash, &(placement, value)| {
+            hash.placement(placement);
+            hash.number(value);
+        });
+    }
+
+    fn window(&mut self, window: &Window) {
+        self.number(window.diagram.start);
+        self.list(&window.diagram.layers, |hash, layer| {
+            hash.number(window.reads[layer.position]);
+            hash.list(&layer.next, |hash, row| hash.list(row.iter().copied(), Self::number));
+        });
     }
 
     fn connection(&mut self, connection: &Connection) {

@@ -237,11 +237,13 @@ fn translate(context: &Context, conditions: &Conditions, wanted: Wanted) -> Resu
 
     let (mut folded_by, mut connections) = (None, Vec::new());
     if orbits.is_some() || !conditions.are_plain(context) {
-        draft =
-            draft.rewritten(context, context.choices().len(), |&occurrence| Some(occurrence))?;
+        let plain = draft;
+        draft = plain.rewritten(context, context.choices().len(), |&it| Some(it))?;
         let visited = degrees::surely_visited(context, &draft)?;
         impossible = impossible.or_else(|| degrees::obstacle(context, &visited));
-        connections = conditions.write_auxiliaries(context, &mut draft, &visited)?;
+        connections =
+            conditions.write_auxiliaries(context, &mut draft, (&plain, &index), &visited)?;
+        drop(plain);
         if let Some(orbits) = orbits {
             // An option that stood for several pieces would join them.
             match found.folded(&orbits).filter(|_| connections.is_empty()) {

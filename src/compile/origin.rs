@@ -65,6 +65,16 @@ pub(crate) enum Origin {
     },
     /// That a loop has pieces, or that a path has two ends.
     Connect(u32),
+    /// One of the totals of a `sum`.
+    Sum {
+        statement: u32,
+        total: u32,
+    },
+    /// A `forbid` on one cell.
+    Pattern {
+        statement: u32,
+        cell: CellId,
+    },
     /// An attack on a cell that depends on other pieces.
     Ban(CellId),
     /// It decides an auxiliary option.
@@ -120,6 +130,16 @@ impl Origin {
             Self::Connect(statement) => {
                 format!("`{}`", problem.connections[statement as usize].text)
             }
+            Self::Sum { statement, total } => {
+                let sum = &problem.sums[statement as usize];
+                match sum.totals[total as usize].name.as_str() {
+                    "" => format!("`{}`", sum.text),
+                    name => format!("`{}` for {name}", sum.text),
+                }
+            }
+            Self::Pattern { statement, cell: at } => {
+                format!("`{}` at {}", problem.patterns.rules[statement as usize].text, cell(at))
+            }
             Self::Ban(at) => format!("an attack at {} that depends on other pieces", cell(at)),
             Self::Definition => "the definition of an auxiliary option".to_owned(),
             Self::Symmetric => "`symmetric under`".to_owned(),
@@ -152,6 +172,8 @@ impl Origin {
             Self::Tally { .. } => "neighbourhood counts",
             Self::Degree { .. } => "counts of links",
             Self::Connect(_) => "loops and paths",
+            Self::Sum { .. } => "totals",
+            Self::Pattern { .. } => "forbidden patterns",
             Self::Ban(_) => "bans on conditional attacks",
             Self::Definition => "links between auxiliaries",
             Self::Symmetric => "symmetry rules",

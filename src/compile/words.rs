@@ -67,6 +67,9 @@ pub(super) fn starved(problem: &Problem, draft: &Draft, item: ItemId) -> String 
             problem.board.coordinates(at)
         ),
         Origin::Cover(at) => format!("no piece can cover {}", problem.board.coordinates(at)),
+        Origin::Sum { .. } | Origin::Pattern { .. } => {
+            format!("no choice of pieces meets {}", origin.describe(problem))
+        }
         Origin::Balance { statement, .. } => {
             let text = &problem.balances[statement as usize].text;
             format!("the amounts and the open cells do not allow `{text}`")

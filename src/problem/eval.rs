@@ -46,6 +46,8 @@ pub(super) struct Values {
     pub marks: Vec<FixedBitSet>,
     /// The board's rows and columns.
     pub size: Option<[usize; 2]>,
+    /// Whether its top is joined to its bottom, and its left to its right.
+    pub joined: [bool; 2],
 }
 
 impl Values {
@@ -70,6 +72,25 @@ pub(super) struct Subject<'a> {
     pub shape: u32,
     /// In an objective, the footprint over which a grid is summed.
     pub summed: &'a [u32],
+    /// In a `forbid`, what stands on the board, in the order of the cells.
+    pub filling: &'a [Held],
+}
+
+/// A cell and the piece that holds it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Held {
+    pub cell: u32,
+    pub kind: Identity,
+    pub size: u32,
+}
+
+impl<'a> Subject<'a> {
+    /// A cell of a filled board, with whatever stands on it.
+    pub fn among(filling: &'a [Held], cell: u32) -> Self {
+        let held = filling.binary_search_by_key(&cell, |it| it.cell).map(|index| filling[index]);
+        let (kind, size) = held.map_or((Identity::NONE, 0), |it| (it.kind, it.size));
+        Self { cell: cell as usize, kind, size, filling, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -121,6 +142,41 @@ impl<'a> Evaluator<'a> {
     /// An integer, perhaps on a cell.
     pub fn integer_at(&self, subject: Option<Subject>, expr: &'a Expr) -> Result<i64> {
         subject.map_or_else(|| self.integer(expr), |subject| self.integer_on(subject, expr))
+    }
+
+    /// The cell of `stones[r, c]`, unless that is off the board.
+    pub fn cell_at(&self, subject: Subject, indices: &'a [Expr]) -> Result<Option<u32>> {
+        let (at, size) = (At { evaluator: self, subject: &subject }, self.values.size);
+        let [rows, cols] = size.expect("a pattern is worked out on a board").map(|it| it as i128);
+        let index = |axis: usize, length: i128| -> Result<_> {
+            let index = i128::from(at.integer(&indices[axis])?) - 1;
+            let wrapped = if self.values.joined[axis] { index.rem_euclid(length) } else { index };
+            Ok((0..length).contains(&wrapped).then_some(wrapped))
+        };
+        Ok(index(0, rows)?.zip(index(1, cols)?).map(|(row, col)| (row * cols + col) as u32))
+    }
+
+    /// The size and the entries of a grid or a list. With one index it is a single row, and it has
+    /// no entries if it needs two.
+    pub fn table(&self, name: &Name, indices: usize) -> Result<([usize; 2], Vec<Value<'a>>)> {
+        let (slot, missing) = (self.outline.slot(name), || self.needs_data(name.span));
+        let (size, entries): (_, Vec<_>) = match self.outline.meaning(name) {
+            Meaning::CellList(_) => {
+                let marks = &self.values.marks[slot];
+                let entries = (0..marks.len()).map(|cell| Value::Integer(marks[cell].into()));
+                (self.values.size.ok_or_else(missing)?, entries.collect())
+            }
+            _ => {
+                let grid = self.values.grids[slot].as_ref().ok_or_else(missing)?;
+                let entries = (0..grid.rows * grid.cols).map(|cell| grid.value(cell));
+                ([grid.rows, grid.cols], entries.collect())
+            }
+        };
+        Ok(match indices {
+            2 => (size, entries),
+            _ if size[0].min(size[1]) <= 1 => ([1, entries.len()], entries),
+            _ => ([0, 0], Vec::new()),
+        })
     }
 
     /// An integer that is the `what` of something, and no less than `least`.
@@ -199,13 +255,16 @@ impl<'a> At<'_, 'a> {
         let integer = match &expr.term {
             Term::Label(label) => return Ok(Value::Label(label)),
             Term::Name(name) => return self.named(name),
-            Term::Entry(name, indices) => return self.entry(name, indices, expr.span),
+            Term::Entry(name, indices) => match self.evaluator.outline.meaning(name) {
+                part if part.is_of_kind() => Some(part.fits(self.kind_at(indices)?).into()),
+                _ => return self.entry(name, indices, expr.span),
+            },
             Term::Bracketed(inner) => return self.value(inner),
             Term::Chain(first, links) => return self.chain(first, links),
             Term::Integer(integer) => Some(*integer),
             Term::Local(position) => Some(self.evaluator.locals[*position]),
-            Term::Word(word) => Some(self.word(*word, expr.span)? as i64),
-            Term::WordAt(..) => unreachable!("only a pattern looks at other cells"),
+            Term::Word(word) => Some(self.word(*word, expr.span)?),
+            Term::WordAt(word, indices) => Some(self.kind_at(indices)?.value_of(*word)),
             Term::Sum(term, repeat) => return self.series(term, repeat, expr.span),
             Term::Negate(inner) => self.integer(inner)?.checked_neg(),
             Term::Not(inner) => Some((self.integer(inner)? == 0).into()),
@@ -217,7 +276,7 @@ impl<'a> At<'_, 'a> {
 
     fn named(&self, name: &Name) -> Result<Value<'a>> {
         let Evaluator { outline, values, .. } = *self.evaluator;
-        let Subject { cell, kind, size, shape, summed } = *self.subject;
+        let Subject { cell, kind, size, shape, summed, .. } = *self.subject;
         let value = match outline.meaning(name) {
             Meaning::Number(slot) => values.numbers[slot].map(Value::Integer),
             Meaning::Grid(_) | Meaning::CellList(_) if summed.len() > 1 => return self.sum(name),
@@ -229,6 +288,12 @@ impl<'a> At<'_, 'a> {
             part => Some(Value::Integer(part.fits(kind).into())),
         };
         value.ok_or_else(|| self.evaluator.needs_data(name.span))
+    }
+
+    /// The kind on the cell that two indices name.
+    fn kind_at(&self, indices: &'a [Expr]) -> Result<Identity> {
+        let cell = self.evaluator.cell_at(*self.subject, indices)?;
+        Ok(cell.map_or(Identity::NONE, |cell| Subject::among(self.subject.filling, cell).kind))
     }
 
     /// `sum(term for …)`.
@@ -311,16 +376,15 @@ impl<'a> At<'_, 'a> {
         }
     }
 
-    fn word(&self, word: Word, span: Span) -> Result<usize> {
+    fn word(&self, word: Word, span: Span) -> Result<i64> {
         let size = self.evaluator.values.size;
         let [rows, cols] = size.ok_or_else(|| self.evaluator.needs_data(span))?;
         Ok(match word {
-            Word::Rows => rows,
-            Word::Cols => cols,
-            Word::Row => self.subject.cell / cols + 1,
-            Word::Col => self.subject.cell % cols + 1,
-            Word::Colour => self.subject.kind.colour.map_or(0, |colour| colour + 1),
-            Word::Pieces => 1,
+            Word::Rows => rows as i64,
+            Word::Cols => cols as i64,
+            Word::Row => (self.subject.cell / cols) as i64 + 1,
+            Word::Col => (self.subject.cell % cols) as i64 + 1,
+            Word::Colour | Word::Pieces => self.subject.kind.value_of(word),
         })
     }
 
@@ -383,7 +447,7 @@ impl<'a> At<'_, 'a> {
 }
 
 /// Nothing on overflow. Division rounds down, so a remainder has the divisor's sign.
-fn arithmetic(left: i64, operator: Operator, right: i64) -> Option<i64> {
+pub(super) fn arithmetic(left: i64, operator: Operator, right: i64) -> Option<i64> {
     let rounds_up = || left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);
     match operator {
         // Past 64, only the exponent's parity can matter.

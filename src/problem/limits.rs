@@ -11,6 +11,9 @@ pub(super) const MAX_MOVES: usize = 1 << 22;
 pub(super) const MAX_ROUNDS: u64 = 1 << 22;
 /// The most terms of a `sum(…)`, times the rounds of the loops around it.
 pub(super) const MAX_SUM_TERMS: u64 = 1 << 30;
+/// The most terms and transitions that are made for a `forbid` on one cell, and how deep they nest.
+pub(super) const MAX_PATTERN_STEPS: usize = 1 << 20;
+pub(super) const MAX_PATTERN_DEPTH: usize = 512;
 /// The most cells of the polyominoes of `shapes`.
 pub(super) const MAX_POLYOMINO: u64 = 10;
 /// The most terms of a `let` that names the cell, and how deep they nest, with others written out.

@@ -9,6 +9,7 @@ mod cases;
 mod check;
 mod demands;
 mod eval;
+mod forbid;
 mod limits;
 mod loops;
 mod model;
@@ -31,6 +32,7 @@ pub(crate) use model::{
     Line, Link, Move, Piece, Placement, Print, Problem, Relation, Requirement, Sense, Shape, Tally,
     Targets, Terrain, Topology, Truce,
 };
+pub(crate) use model::{Diagram, Interval, Layer, Occupant, Scope, State, Total, Window};
 pub(crate) use names::{counted, kind_name, names_piece, noun, plural};
 pub(crate) use program::{LibraryPiece, Program, piece_library};
 pub(crate) use shapes::extent;

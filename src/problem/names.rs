@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Amount, Board, CellId, Colour, KindId, Placement, Problem};
+use super::{Amount, Board, CellId, Colour, Interval, KindId, Placement, Problem};
 
 impl Board {
     /// `d4`, or `(row, col)` where the letters would run out.
@@ -64,6 +64,18 @@ impl fmt::Display for Amount {
             (least, most) if least == most => write!(out, "{least}"),
             (0, most) => write!(out, "at most {most}"),
             (least, most) => write!(out, "{least} to {most}"),
+        }
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.least, self.most) {
+            (None, None) => write!(out, "any number"),
+            (Some(least), None) => write!(out, "at least {least}"),
+            (None, Some(most)) => write!(out, "at most {most}"),
+            (Some(least), Some(most)) if least == most => write!(out, "{least}"),
+            (Some(least), Some(most)) => write!(out, "{least} to {most}"),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::model::{Field, Terrain};
 use super::moves::{Definition, Part};
 use super::needs::Formula;
 use super::read::Grid;
-use crate::syntax::ast::{Expr, Form, Goal, Input, Name, Objective, Print, Statement, Term};
+use crate::syntax::ast::{Expr, Form, Goal, Input, Name, Objective, Print, Statement, Term, Word};
 use crate::text::{Error, ErrorKind, Source, Span};
 
 /// What a name stands for. Most hold an index into the table of its sort.
@@ -35,6 +35,19 @@ pub(super) struct Identity {
     /// An index into [`Outline::pieces`].
     pub piece: usize,
     pub colour: Option<usize>,
+}
+
+impl Identity {
+    /// That of an empty cell, which no name fits.
+    pub const NONE: Self = Self { piece: usize::MAX, colour: None };
+
+    /// The value of `colour` or `pieces`.
+    pub fn value_of(self, word: Word) -> i64 {
+        match word {
+            Word::Colour => self.colour.map_or(0, |colour| colour as i64 + 1),
+            _ => (self != Self::NONE).into(),
+        }
+    }
 }
 
 impl Meaning {

@@ -17,9 +17,14 @@ pub(super) fn rules(problem: &Problem) -> Vec<String> {
         Targets::Cells(cells) | Targets::EmptyCells(cells) => (&tally.text, "cell", cells.len()),
         Targets::Pieces(placements) => (&tally.text, "placement", placements.len()),
     });
-    // The rounds of a `for` differ only after that word, and make one line.
-    let statement = |text: &str| text.split(" for ").next().unwrap_or(text).to_owned();
-    let all: Vec<_> = groups.chain(targets).collect();
+    let totals = problem.sums.iter().map(|sum| (&sum.text, "total", sum.totals.len()));
+    let cells = problem.patterns.rules.iter().map(|rule| (&rule.text, "cell", rule.cells.len()));
+    // The rounds of a `for` differ only in an ending such as `for i = 2`, and make one line.
+    let statement = |text: &str| match text.rsplit_once(" for ") {
+        Some((body, values)) if values.contains(" = ") => body.to_owned(),
+        _ => text.to_owned(),
+    };
+    let all: Vec<_> = groups.chain(targets).chain(totals).chain(cells).collect();
     for rounds in all.chunk_by(|a, b| statement(a.0) == statement(b.0)) {
         let (text, noun, _) = rounds[0];
         let size = counted(rounds.iter().map(|round| round.2 as u64).sum(), noun);

@@ -32,7 +32,7 @@ impl Builder<'_> {
             }
             Rule::require | Rule::sum => Form::Require(self.require(node)?),
             Rule::balance => Form::Balance(self.counted_in(node, 0)?, self.counted_in(node, 1)?),
-            Rule::forbid => Form::Forbid(self.expr_in(node)?, self.cells_in(node)?),
+            Rule::forbid => Form::Forbid(self.expr_in(node)?.into(), self.cells_in(node)?),
             Rule::connect => Form::Connect(Box::new(self.connect(node)?)),
             Rule::cover => Form::Cover(self.cells_in(node)?),
             Rule::ignore => Form::Ignore(self.pairs(node)?),

@@ -15,6 +15,9 @@ impl Conditions<'_> {
     /// The map is known to permute the placements.
     pub fn are_kept_by(&self, context: &Context, map: &Map) -> Result<bool> {
         let problem = context.problem;
+        if !(self.sums.are_kept_by(context, map)? && self.windows.are_kept_by(context, map)?) {
+            return Ok(false);
+        }
         let counters = || self.counters.iter().filter(|counter| !counter.is_plain(context));
         let counts_attacks =
             counters().any(|it| !matches!(it.tally.relation, Relation::Around { .. }));

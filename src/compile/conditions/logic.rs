@@ -115,6 +115,13 @@ impl<'a> Logic<'a> {
         Ok(complement)
     }
 
+    /// So many new auxiliaries, of which exactly one is taken. Other items must decide which.
+    pub fn choice(&mut self, count: usize) -> Result<Vec<OptionId>> {
+        let options: Vec<_> = (0..count).map(|_| self.draft.new_auxiliary()).try_collect()?;
+        self.define(Bounds::PRIMARY, options.iter().copied())?;
+        Ok(options)
+    }
+
     pub fn none_of(&mut self, mut signals: Vec<Signal>) -> Result<Signal> {
         signals.retain(|signal| *signal != Signal::NEVER);
         signals.sort_unstable();
@@ -278,7 +285,8 @@ impl<'a> Logic<'a> {
         self.weigh(origin, Amount { least, ..amount }, terms)
     }
 
-    fn weigh(
+    /// Bounds the total weight of the options that are taken.
+    pub fn weigh(
         &mut self,
         origin: Origin,
         amount: Amount,

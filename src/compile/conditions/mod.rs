@@ -1,16 +1,21 @@
 //! The rules that may depend on what else stands on the board: attacks that can be stopped or that
-//! need a hurdle, `cover`, the counts around cells and pieces, and `connect`.
+//! need a hurdle, `cover`, the counts around cells and pieces, `sum`, `forbid` and `connect`.
 //!
 //! A rule is *plain* if items on the placements alone can say it. Those join the rest of the draft,
 //! where presolving and the search for symmetries see them. The others are written last, with the
 //! auxiliary options of `logic`: by a `scan` of each line where that will do, and else by `ways`.
 
 mod bans;
+mod carries;
 mod connections;
 mod cover;
+mod facts;
 mod invariance;
+mod linear;
 mod logic;
+mod patterns;
 mod scan;
+mod sums;
 mod tallies;
 mod ways;
 
@@ -18,17 +23,22 @@ use fixedbitset::FixedBitSet;
 
 use super::beams::{Attacks, Beam, Mode};
 use super::draft::Draft;
+use super::index::Index;
 use super::{Context, Result};
 use crate::matrix::Connection;
 use bans::Bans;
 use cover::Cover;
+use facts::Facts;
 use logic::Logic;
+use sums::Sums;
 use tallies::Counter;
 
 pub(super) struct Conditions<'a> {
     bans: Bans,
     cover: Cover,
     counters: Vec<Counter<'a>>,
+    sums: Sums,
+    windows: patterns::Images,
 }
 
 impl<'a> Conditions<'a> {
@@ -36,7 +46,13 @@ impl<'a> Conditions<'a> {
         let tallies = (0..).zip(&context.problem.tallies);
         let counters = tallies.map(|(statement, tally)| Counter::new(context, statement, tally));
         let counters = counters.collect::<Result<_>>()?;
-        Ok(Self { bans: Bans::new(context)?, cover: Cover::new(context)?, counters })
+        Ok(Self {
+            sums: Sums::default(),
+            windows: patterns::Images::default(),
+            bans: Bans::new(context)?,
+            cover: Cover::new(context)?,
+            counters,
+        })
     }
 
     /// For each piece, the rides that are banned whatever stands in their way.
@@ -51,6 +67,7 @@ impl<'a> Conditions<'a> {
     pub fn are_plain(&self, context: &Context) -> bool {
         self.bans.are_plain()
             && self.cover.is_plain()
+            && !context.problem.has_sums_or_patterns()
             && context.networks.all.is_empty()
             && self.counters.iter().all(|counter| counter.is_plain(context))
     }
@@ -62,6 +79,7 @@ impl<'a> Conditions<'a> {
             |it: &Attacks| it.lame.is_empty() && it.beams.iter().all(|it| it.mode == Mode::Ride);
         let suits = self.counters.is_empty()
             && context.problem.balances.is_empty()
+            && !context.problem.has_sums_or_patterns()
             && context.networks.all.is_empty()
             && !context.options.has_shapes()
             && context.attacks.iter().all(rides_only);
@@ -76,6 +94,8 @@ impl<'a> Conditions<'a> {
     pub fn reserve(&self, context: &Context) -> Result<()> {
         self.cover.reserve(context)?;
         self.bans.reserve(context)?;
+        Sums::reserve(context)?;
+        patterns::reserve(context)?;
         self.counters.iter().try_for_each(|counter| counter.reserve(context))
     }
 
@@ -85,15 +105,22 @@ impl<'a> Conditions<'a> {
         Ok(())
     }
 
-    /// Writes the other rules. `visited` has the vertices that each loop or path surely has.
+    /// Writes the other rules, which build on the `plain` items. `visited` has the vertices that
+    /// each loop or path surely has.
     pub fn write_auxiliaries(
         &self,
         context: &Context,
         draft: &mut Draft,
+        (plain, index): (&Draft, &Index),
         visited: &[FixedBitSet],
     ) -> Result<Vec<Connection>> {
         let logic = &mut Logic::new(context, draft);
         self.write(logic, false)?;
+        if context.problem.has_sums_or_patterns() {
+            let facts = Facts::new(context, plain, index)?;
+            Sums::write(logic, &facts)?;
+            patterns::write(logic, &facts)?;
+        }
         let networks = context.networks.all.iter().zip(visited);
         networks.map(|(network, visited)| connections::write(logic, network, visited)).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::problem::eval::Subject;
-use crate::problem::model::{Field, Goal, Print, Sense};
+use crate::problem::model::{Field, Goal, KindId, Placement, Print, Sense};
 use crate::problem::outline::print_field;
 use crate::syntax::ast::{self, Chunk, Count, Expr};
 use crate::text::Result;
@@ -44,25 +44,27 @@ impl<'a> Builder<'a> {
     }
 
     fn add_weights(&mut self, sum: &'a Expr) -> Result<()> {
-        let cell_count = self.cell_count();
-        let footprints = &self.problem.footprints;
-        for (in_play, &kind) in self.problem.kinds.iter_mut().zip(&self.identities) {
-            let weigh = |cell: usize, footprint: u32| {
-                let summed = &footprints[footprint as usize];
-                let subject = Subject { cell, kind, size: summed.len() as u32, summed, shape: 0 };
-                self.evaluator.integer_on(subject, sum)
-            };
-            if let Some(placements) = &in_play.shaped {
-                let weights = placements.iter().map(|it| weigh(it.cell as usize, it.footprint));
-                in_play.weights = weights.collect::<Result<_>>()?;
-            } else {
-                in_play.weights = vec![0; cell_count];
-                for cell in in_play.usable.ones() {
-                    in_play.weights[cell] = weigh(cell, 0)?;
+        for kind in 0..self.problem.kinds.len() {
+            let is_shaped = self.problem.kinds[kind].shaped.is_some();
+            let mut weights = vec![0; if is_shaped { 0 } else { self.cell_count() }];
+            for placement in self.problem.placements_of(kind as KindId) {
+                match self.value_of(placement, sum)? {
+                    weight if is_shaped => weights.push(weight),
+                    weight => weights[placement.cell as usize] = weight,
                 }
             }
+            self.problem.kinds[kind].weights = weights;
         }
         Ok(())
+    }
+
+    /// What a placement adds to an objective or a `sum`.
+    pub(super) fn value_of(&self, placement: Placement, expr: &'a Expr) -> Result<i64> {
+        let summed = &self.problem.footprints[placement.footprint as usize];
+        let (cell, kind) = (placement.cell as usize, self.identities[placement.kind as usize]);
+        let subject =
+            Subject { cell, kind, size: summed.len() as u32, summed, ..Subject::default() };
+        self.evaluator.integer_on(subject, expr)
     }
 
     fn fields(&self, text: &[Chunk]) -> Vec<Field> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Builder;
 use crate::problem::eval::Subject;
 use crate::problem::limits::{MAX_KINDS, MAX_PLACEMENTS};
-use crate::problem::model::{Amount, Colour, Kind, KindId};
+use crate::problem::model::{Amount, Colour, Interval, Kind, KindId};
 use crate::problem::moves::MoveTable;
 use crate::problem::outline::Identity;
 use crate::syntax::ast::{self, Expr, Form, Group, Place};
@@ -171,18 +171,32 @@ impl<'a> Builder<'a> {
         Ok(self.problem.pieces.len() - 1)
     }
 
-    /// An amount, perhaps on a cell.
+    /// An amount of pieces, perhaps on a cell.
     pub(super) fn amount(
         &self,
         amount: &'a ast::Amount,
         subject: Option<Subject>,
     ) -> Result<Amount> {
-        let number = |expr| self.evaluator.amount(subject, expr);
+        let number = |expr| self.evaluator.amount(subject, expr).map(u64::cast_signed);
+        let Interval { least, most } = self.ends(amount, subject, number)?;
+        Ok(Amount {
+            least: least.map_or(0, i64::cast_unsigned),
+            most: most.map_or(u64::MAX, i64::cast_unsigned),
+        })
+    }
+
+    /// The ends that an amount states, each worked out by `number`.
+    pub(super) fn ends(
+        &self,
+        amount: &'a ast::Amount,
+        subject: Option<Subject>,
+        number: impl Fn(&'a Expr) -> Result<i64>,
+    ) -> Result<Interval> {
         let (least, most) = match amount {
-            ast::Amount::Any => (0, u64::MAX),
-            ast::Amount::Exactly(expr) => number(expr).map(|exactly| (exactly, exactly))?,
-            ast::Amount::AtLeast(expr) => (number(expr)?, u64::MAX),
-            ast::Amount::AtMost(expr) => (0, number(expr)?),
+            ast::Amount::Any => (None, None),
+            ast::Amount::Exactly(expr) => number(expr).map(|it| (Some(it), Some(it)))?,
+            ast::Amount::AtLeast(expr) => (Some(number(expr)?), None),
+            ast::Amount::AtMost(expr) => (None, Some(number(expr)?)),
             ast::Amount::Range([low, high]) => {
                 let (least, most) = (number(low)?, number(high)?);
                 if least > most {
@@ -193,9 +207,9 @@ impl<'a> Builder<'a> {
                         None => error,
                     });
                 }
-                (least, most)
+                (Some(least), Some(most))
             }
         };
-        Ok(Amount { least, most })
+        Ok(Interval { least, most })
     }
 }

@@ -2,19 +2,24 @@
 
 mod cells;
 mod connect;
+mod forbid;
 mod goal;
 mod kinds;
 mod placements;
 mod require;
 mod rules;
 mod sites;
+mod sum;
 mod symmetry;
 mod tally;
 mod values;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::eval::{Evaluator, Subject, Values};
+use super::forbid::{Diagrams, Names};
 use super::limits::MAX_RULE_SIZE;
 use super::loops;
 use super::model::{Board, Problem, Terrain, Topology};
@@ -43,7 +48,12 @@ pub(super) fn problem(outline: &Outline, mut values: Values, pace: &Pace) -> Res
     builder.add_kinds()?;
     builder.add_rules()?;
     builder.add_goal()?;
-    Ok(builder.problem)
+    let Builder { mut problem, identities, .. } = builder;
+    if !problem.patterns.rules.is_empty() {
+        let names = Names { outline: outline.clone(), values: values.clone(), identities };
+        problem.patterns.names = Some(Arc::new(names));
+    }
+    Ok(problem)
 }
 
 struct Builder<'a> {
@@ -59,6 +69,7 @@ struct Builder<'a> {
     shaped: Vec<Option<Shaped>>,
     moves: MoveTable,
     footprints: Footprints,
+    diagrams: Diagrams<'a>,
     /// The values of `shape`, by the canonical drawing.
     shape_numbers: FxHashMap<Drawing, u32>,
     /// The last rule that got a warning.
@@ -90,6 +101,7 @@ impl<'a> Builder<'a> {
             shaped: Vec::new(),
             moves: MoveTable::default(),
             footprints: Footprints::default(),
+            diagrams: Diagrams::default(),
             shape_numbers: FxHashMap::default(),
             warned: None,
             rule_size: 0,

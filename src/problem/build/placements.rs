@@ -22,7 +22,7 @@ pub(super) struct Shaped {
     /// Shape by shape.
     placements: Vec<Placement>,
     /// For each cell, the indices of those that hold it, rising.
-    holders: OnceCell<Vec<Vec<u32>>>,
+    by_cell: OnceCell<Vec<Vec<u32>>>,
     /// One that two of its shapes both give, by wrapping. Only the first of them keeps it.
     pub shared: Option<Placement>,
 }
@@ -166,13 +166,13 @@ impl<'a> Builder<'a> {
 
 impl Shaped {
     /// The placements that hold a cell, among some of the shapes.
-    pub fn holders(
+    pub fn holding(
         &self,
         problem: &Problem,
         shapes: &Range<usize>,
         cell: CellId,
     ) -> impl Iterator<Item = Placement> {
-        let by_cell = self.holders.get_or_init(|| {
+        let by_cell = self.by_cell.get_or_init(|| {
             let mut by_cell = vec![Vec::new(); problem.board.terrain.len()];
             for (index, &placement) in (0..).zip(&self.placements) {
                 problem.cells(placement).for_each(|it| by_cell[it as usize].push(index));

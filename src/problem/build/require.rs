@@ -1,13 +1,15 @@
 //! `require` with an amount.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Builder;
 use super::sites::{Site, Sites};
-use crate::problem::eval::Value;
+use crate::problem::eval::{Subject, Value};
 use crate::problem::limits::{MAX_PLACEMENTS, MAX_RULE_SIZE};
-use crate::problem::model::{Amount, KindId, Line, Placement, RequiredGroup, Requirement};
+use crate::problem::model::{KindId, Line, Placement, RequiredGroup, Requirement};
 use crate::problem::outline::Meaning;
 use crate::problem::shapes::sketch;
 use crate::syntax::ast::{self, Expr, Key, Require, Statement, Term, Word};
@@ -16,8 +18,11 @@ use crate::text::{Error, Result, Span};
 /// What a group of a requirement costs beside its placements, as so many of those.
 const GROUP_SIZE: usize = MAX_RULE_SIZE / MAX_PLACEMENTS - 1;
 
-impl RequiredGroup {
-    pub(super) fn empty(key: String, amount: Amount) -> Self {
+/// Works out an amount, perhaps on a cell: that of a `require`, or that of a `sum`.
+pub(super) type Reader<'a, A> = fn(&Builder<'a>, &'a ast::Amount, Option<Subject>) -> Result<A>;
+
+impl<A> RequiredGroup<A> {
+    pub(super) fn empty(key: String, amount: A) -> Self {
         Self { key, line: None, amount, placements: Vec::new(), times: Vec::new() }
     }
 
@@ -41,9 +46,25 @@ impl<'a> Builder<'a> {
         require: &'a Require,
         statement: &Statement,
     ) -> Result<()> {
-        let (rule, amounts) = (statement.span, require.amount.exprs());
+        if let Some(value) = &require.counted.value {
+            return self.add_sum(require, value, statement);
+        }
+        let (shared_amount, groups) = self.groups(require, statement.span, Self::amount)?;
+        let text = self.text(statement)?;
+        self.problem.requirements.push(Requirement { text, shared_amount, groups });
+        Ok(())
+    }
+
+    /// The amount of every group, unless it varies, and the groups.
+    pub(super) fn groups<A: Copy + Eq + Display>(
+        &mut self,
+        require: &'a Require,
+        rule: Span,
+        read: Reader<'a, A>,
+    ) -> Result<(Option<A>, Vec<RequiredGroup<A>>)> {
+        let amounts = require.amount.exprs();
         let is_shared = !self.outline.needs(amounts).varies();
-        let shared_amount = is_shared.then(|| self.amount(&require.amount, None)).transpose()?;
+        let shared_amount = is_shared.then(|| read(self, &require.amount, None)).transpose()?;
         let kinds = self.kinds_of(&require.counted.group, rule)?;
         let keys = require.keys.iter().flat_map(|key| &key.parts);
         let needs = self.outline.needs(keys.chain(amounts).chain(require.cells.condition()));
@@ -53,7 +74,7 @@ impl<'a> Builder<'a> {
         let sites = self.sites(&kinds, needs, &require.cells, require.keys.len().max(1), rule)?;
         let mut groups = Vec::new();
         for key in &require.keys {
-            self.add_groups(key, &require.amount, shared_amount, &sites, &mut groups)?;
+            self.add_groups(key, &require.amount, read, &sites, &mut groups)?;
             self.note_regions(key)?;
         }
         if let (Some(amount), []) = (shared_amount, &require.keys[..]) {
@@ -66,9 +87,7 @@ impl<'a> Builder<'a> {
         if self.has_shapes(&kinds) {
             groups.iter_mut().for_each(|group| group.merge(require.counted.cells));
         }
-        let text = self.text(statement)?;
-        self.problem.requirements.push(Requirement { text, shared_amount, groups });
-        Ok(())
+        Ok((shared_amount, groups))
     }
 
     fn check_shapes_differ(&self, kinds: &[KindId], rule: Span) -> Result<()> {
@@ -83,24 +102,33 @@ impl<'a> Builder<'a> {
     }
 
     /// One group for each value of a key, in order of first appearance.
-    fn add_groups(
+    fn add_groups<A: Copy + Eq + Display>(
         &mut self,
         key: &'a Key,
         amount: &'a ast::Amount,
-        shared_amount: Option<Amount>,
+        read: Reader<'a, A>,
         sites: &Sites,
-        groups: &mut Vec<RequiredGroup>,
+        groups: &mut Vec<RequiredGroup<A>>,
     ) -> Result<()> {
         let written = self.outline.written(key.span);
         let mut known = FxHashMap::<Vec<Value>, (usize, Site)>::default();
         let mut values = Vec::new();
+        let needs = self.outline.needs(amount.exprs());
+        let mut last: Option<(Site, A)> = None;
         for &site in &sites.all {
             let subject = sites.subject(site);
             values.clear();
             for part in &key.parts {
                 values.push(self.evaluator.value_on(subject, part)?);
             }
-            let here = shared_amount.map_or_else(|| self.amount(amount, Some(subject)), Ok)?;
+            // An amount can be a long `sum(…)`, so it is worked out again only if it may differ.
+            let here = match last {
+                Some((before, same)) if !(needs.kind || needs.cell && before.cell != site.cell) => {
+                    same
+                }
+                _ => read(self, amount, Some(subject))?,
+            };
+            last = Some((site, here));
             let (index, first) = known.get(&values).copied().unwrap_or((groups.len(), site));
             if index == groups.len() {
                 self.spend(GROUP_SIZE + values.len(), key.span)?;
@@ -130,13 +158,13 @@ impl<'a> Builder<'a> {
         sketch(shape.map_or(&[[0, 0]], |shape| &shape.orientations[0]))
     }
 
-    fn uneven(
+    fn uneven<A: Display>(
         &self,
         amount: &ast::Amount,
-        group: &RequiredGroup,
+        group: &RequiredGroup<A>,
         sites: &Sites,
         pair: [Site; 2],
-        second: Amount,
+        second: A,
     ) -> Error {
         let [there, here] = pair.map(|site| {
             let (variant, cell) = (sites.variant(site), self.problem.board.cell_name(site.cell));

@@ -40,6 +40,7 @@ impl<'a> Builder<'a> {
             Form::Fix(group, cells) => self.add_fix(group, cells, statement)?,
             Form::Require(require) => self.add_requirement(require, statement)?,
             Form::Tally(tally) => self.add_tally(tally, statement)?,
+            Form::Forbid(expr, cells) => self.add_pattern(expr, cells, statement)?,
             Form::Balance(first, second) => {
                 let left = self.kinds_of(&first.group, span)?;
                 let right = self.kinds_of(&second.group, span)?;

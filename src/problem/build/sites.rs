@@ -99,14 +99,28 @@ impl<'a> Builder<'a> {
         rule: Span,
     ) -> Result<()> {
         let Variant { kind, ref shapes, .. } = *sites.variant(site);
-        let Some(shaped) = &self.shaped[kind as usize] else {
-            if self.problem.kinds[kind as usize].usable[site.cell as usize] {
-                placements.push(Placement::single(site.cell, kind));
-            }
-            return Ok(());
-        };
         let before = placements.len();
-        placements.extend(shaped.holders(&self.problem, shapes, site.cell));
-        self.spend(placements.len() - before, rule)
+        self.placements_on(kind, shapes, site.cell, placements);
+        // A site has paid for one placement, which is all that a piece without a shape can have.
+        match self.shaped[kind as usize] {
+            Some(_) => self.spend(placements.len() - before, rule),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds the usable placements of a kind that hold a cell, among some of its shapes.
+    #[inline]
+    pub(super) fn placements_on(
+        &self,
+        kind: KindId,
+        shapes: &Range<usize>,
+        cell: CellId,
+        placements: &mut Vec<Placement>,
+    ) {
+        if let Some(shaped) = &self.shaped[kind as usize] {
+            placements.extend(shaped.holding(&self.problem, shapes, cell));
+        } else if self.problem.kinds[kind as usize].usable[cell as usize] {
+            placements.push(Placement::single(cell, kind));
+        }
     }
 }

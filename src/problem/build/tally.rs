@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Builder;
+use super::require::Reader;
 use crate::problem::eval::Subject;
 use crate::problem::model::{Amount, KindId, Placement, Relation, Tally, Targets};
 use crate::problem::names::plural;
@@ -11,19 +12,13 @@ use crate::text::{Result, Span};
 
 impl<'a> Builder<'a> {
     pub(super) fn add_tally(&mut self, tally: &'a ast::Tally, statement: &Statement) -> Result<()> {
+        if let Some(value) = &tally.counted.value {
+            return self.add_sum_around(tally, value, statement);
+        }
         let rule = statement.span;
         let counted = self.kinds_of(&tally.counted.group, rule)?;
-        let relation = match &tally.relation {
-            ast::Relation::Attacking => Relation::Attacking,
-            ast::Relation::AttackedBy => Relation::AttackedBy,
-            ast::Relation::Around(written) => {
-                let parts = &self.outline.neighbourhoods[&written.span];
-                let powers = self.moves.plain("around", written.span, parts, self.evaluator)?;
-                self.spend(powers.moves.len(), rule)?;
-                Relation::Around { moves: powers.moves, here: powers.here }
-            }
-        };
-        let targets = self.targets(tally, rule)?;
+        let relation = self.relation(&tally.relation, rule)?;
+        let targets = self.targets(tally, rule, Self::amount)?;
         if let (Targets::Pieces(targets), Relation::Attacking | Relation::AttackedBy) =
             (&targets, &relation)
         {
@@ -40,11 +35,29 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn targets(&mut self, tally: &'a ast::Tally, rule: Span) -> Result<Targets> {
+    pub(super) fn relation(&mut self, relation: &ast::Relation, rule: Span) -> Result<Relation> {
+        Ok(match relation {
+            ast::Relation::Attacking => Relation::Attacking,
+            ast::Relation::AttackedBy => Relation::AttackedBy,
+            ast::Relation::Around(written) => {
+                let parts = &self.outline.neighbourhoods[&written.span];
+                let powers = self.moves.plain("around", written.span, parts, self.evaluator)?;
+                self.spend(powers.moves.len(), rule)?;
+                Relation::Around { moves: powers.moves, here: powers.here }
+            }
+        })
+    }
+
+    pub(super) fn targets<A: Copy>(
+        &mut self,
+        tally: &'a ast::Tally,
+        rule: Span,
+        read: Reader<'a, A>,
+    ) -> Result<Targets<A>> {
         let varies = self.outline.needs(tally.amount.exprs()).varies();
-        let shared = (!varies).then(|| self.amount(&tally.amount, None)).transpose()?;
+        let shared = (!varies).then(|| read(self, &tally.amount, None)).transpose()?;
         let amount = |this: &Self, subject| {
-            shared.map_or_else(|| this.amount(&tally.amount, Some(subject)), Ok)
+            shared.map_or_else(|| read(this, &tally.amount, Some(subject)), Ok)
         };
         if let Target::Group(group) = &tally.target {
             let kinds = self.kinds_of(group, rule)?;

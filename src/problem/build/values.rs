@@ -8,7 +8,7 @@ use crate::problem::limits::{MAX_PLACEMENTS, cell_count};
 use crate::problem::outline::{Meaning, Outline};
 use crate::problem::read::CellList;
 use crate::stop::Pace;
-use crate::syntax::ast::{BoardSize, Expr, Form, Statement, Term};
+use crate::syntax::ast::{BoardSize, Edges, Expr, Form, Statement, Term};
 use crate::text::{ErrorKind, Result, quote};
 
 /// Gives values to the `let` names among some statements, and a size to the board.
@@ -30,7 +30,10 @@ pub(in crate::problem) fn define(
                     values.numbers[slot] = Some(evaluator.integer(expr)?);
                 }
             }
-            Form::Board(written, _) => values.size = size(outline, written, values, evaluator)?,
+            Form::Board(written, edges) => {
+                values.size = size(outline, written, values, evaluator)?;
+                values.joined = [matches!(edges, Edges::Torus), !matches!(edges, Edges::Apart)];
+            }
             _ => {}
         }
     }

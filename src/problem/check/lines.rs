@@ -65,7 +65,7 @@ pub(super) fn dependent_attacks(
 }
 
 /// The cells that one move reaches, nearest first.
-pub(super) fn line<'a>(
+pub(in crate::problem) fn line<'a>(
     board: &'a Board,
     from: CellId,
     step: &Move,

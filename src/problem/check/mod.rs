@@ -4,12 +4,14 @@
 mod attacks;
 mod connections;
 mod lines;
+mod values;
 
 use fixedbitset::FixedBitSet;
 
 use super::model::{Amount, CellId, KindId, Link, Placement, Problem, Terrain};
 use super::names::counted;
 pub(crate) use lines::attacks_among;
+pub(super) use lines::line;
 
 /// The rule that a set of placements breaks, as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +38,8 @@ pub(crate) fn check(
     position.fixed()?;
     position.requirements()?;
     position.tallies()?;
+    position.sums()?;
+    position.patterns()?;
     position.balances()?;
     position.cover(&attacked)?;
     position.symmetries()?;

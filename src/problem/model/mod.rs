@@ -2,8 +2,10 @@
 
 mod connection;
 mod goal;
+mod pattern;
 mod piece;
 mod rule;
+mod sum;
 
 use fixedbitset::FixedBitSet;
 use itertools::Either;
@@ -12,10 +14,12 @@ use serde::{Deserialize, Serialize};
 use crate::text::Warning;
 pub(crate) use connection::{Connection, Joining, Link};
 pub(crate) use goal::{CellMap, Equivalence, Field, Goal, Print, Sense};
+pub(crate) use pattern::{Diagram, Layer, Occupant, Pattern, Patterns, State, Window};
 pub(crate) use piece::{LameStep, Move, Piece, Shape};
 pub(crate) use rule::{
     Amount, Balance, Line, Relation, RequiredGroup, Requirement, Tally, Targets, Truce,
 };
+pub(crate) use sum::{Interval, Scope, Sum, Total};
 
 /// A cell as `row * cols + col`, both from 0 at the top left.
 pub(crate) type CellId = u32;
@@ -41,6 +45,8 @@ pub(crate) struct Problem {
     pub fixed: Vec<Placement>,
     pub requirements: Vec<Requirement>,
     pub tallies: Vec<Tally>,
+    pub sums: Vec<Sum>,
+    pub patterns: Patterns,
     pub balances: Vec<Balance>,
     pub connections: Vec<Connection>,
     /// The open cells that must be occupied or attacked.
@@ -153,6 +159,8 @@ impl Problem {
             fixed: Vec::new(),
             requirements: Vec::new(),
             tallies: Vec::new(),
+            sums: Vec::new(),
+            patterns: Patterns::default(),
             balances: Vec::new(),
             connections: Vec::new(),
             truces: Vec::new(),
@@ -171,6 +179,10 @@ impl Problem {
 
     pub fn has_shapes(&self) -> bool {
         self.kinds.iter().any(|kind| kind.shaped.is_some())
+    }
+
+    pub fn has_sums_or_patterns(&self) -> bool {
+        !(self.sums.is_empty() && self.patterns.rules.is_empty())
     }
 
     pub fn piece_of(&self, kind: KindId) -> &Piece {

@@ -25,12 +25,12 @@ pub(crate) struct Requirement {
 
 /// With shapes, the groups of one key can overlap: a ship lies in several rows.
 #[derive(Clone, Debug)]
-pub(crate) struct RequiredGroup {
+pub(crate) struct RequiredGroup<A = Amount> {
     /// The key and its value, such as "row 3"; empty without `per`.
     pub key: String,
     /// If the key is a bare `row` or `col`.
     pub line: Option<Line>,
-    pub amount: Amount,
+    pub amount: A,
     /// Sorted, and only those that are usable, so there may be none.
     pub placements: Vec<Placement>,
     /// For `cells of`: how many times each placement counts. Empty if each counts once.
@@ -73,13 +73,13 @@ pub(crate) enum Relation {
 
 /// Sorted, each with its amount.
 #[derive(Clone, Debug)]
-pub(crate) enum Targets {
+pub(crate) enum Targets<A = Amount> {
     /// Blocked cells and walls may be among them.
-    Cells(Vec<(CellId, Amount)>),
+    Cells(Vec<(CellId, A)>),
     /// Open cells, each a target while no piece holds it.
-    EmptyCells(Vec<(CellId, Amount)>),
+    EmptyCells(Vec<(CellId, A)>),
     /// Usable placements, each a target while it is in the solution. It never counts itself.
-    Pieces(Vec<(Placement, Amount)>),
+    Pieces(Vec<(Placement, A)>),
 }
 
 /// `require as many … as …`. The two sides may share kinds.

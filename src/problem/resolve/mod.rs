@@ -130,16 +130,8 @@ impl<'a> Resolver<'a> {
             Form::Use(path) => self.load(&self.outline.source.clone(), path, 1),
             Form::Place(place) => self.place(place),
             Form::Fix(group, cells) => self.fix(group, cells),
-            Form::Require(it) if it.counted.value.is_some() => {
-                Err(self.error(statement.span, "this statement is not supported yet"))
-            }
-            Form::Tally(tally) if tally.counted.value.is_some() => {
-                Err(self.error(statement.span, "this statement is not supported yet"))
-            }
             Form::Forbid(pattern, cells) => {
-                self.expr(pattern, Context::Pattern)?;
-                self.cells(cells, Context::Cell)?;
-                Err(self.error(statement.span, "this statement is not supported yet"))
+                self.expr(pattern, Context::Pattern).and_then(|()| self.cells(cells, Context::Cell))
             }
             Form::Require(require) => self.require(require),
             Form::Tally(tally) => self.tally(tally),

@@ -42,7 +42,7 @@ pub(crate) enum Word {
     Pieces,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Function {
     Abs,
     Min,
@@ -51,7 +51,7 @@ pub(crate) enum Function {
     Isqrt,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
     Power,
     Times,

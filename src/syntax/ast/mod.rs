@@ -3,6 +3,8 @@
 mod expr;
 mod piece;
 
+use std::sync::Arc;
+
 use crate::text::Span;
 pub(crate) use expr::{Expr, Function, Operator, Term, Word};
 pub(crate) use piece::{Figure, FigureForm, Freedom, Hop, Movement, Moves, Piece, Stride, Via};
@@ -57,7 +59,7 @@ pub(crate) enum Form {
     Require(Require),
     Tally(Box<Tally>),
     Balance(Counted, Counted),
-    Forbid(Expr, Cells),
+    Forbid(Arc<Expr>, Cells),
     Connect(Box<Connect>),
     Cover(Cells),
     Ignore(Pairs),
