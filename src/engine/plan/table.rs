@@ -131,7 +131,7 @@ pub(crate) const METHODS: &[Row] = &[
         name: "sweep",
         role: Role::Direct,
         strategies: &[Auto, Sweep],
-        handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights],
+        handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights, Connections],
         propose: sweep::propose,
     },
     Row {

@@ -103,7 +103,7 @@ impl Calculation for Complement {
     ) -> Result<Progress, Stopped> {
         match self.missing.advance(context, lease, sink)? {
             sweep::Progress::Paused => return Ok(Progress::Paused),
-            sweep::Progress::Full(_) => return Ok(Progress::OutOfMemory),
+            sweep::Progress::Full => return Ok(Progress::OutOfMemory),
             sweep::Progress::Finished => {}
         }
         let mut missing = vec![BigUint::ZERO; self.complete.sides[0] + 1];

@@ -13,6 +13,8 @@ const CHUNK: usize = 256;
 /// Where a bucket has outgrown the cache, each move waits for memory.
 const CACHE_BYTES: usize = 2 << 20;
 const MISS: usize = 20;
+/// The work of one change to a connection.
+const CHANGE: usize = 5;
 
 /// Keys of one word that agree in a run of their bits. The other bits index a dense table.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,20 @@ pub(super) struct Dense {
 }
 
 impl Dense {
+    /// An index has at most so many bits, and so many slots for each state of a bucket.
+    pub const MOST_BITS: u32 = 20;
+    const SLOTS_PER_STATE: usize = 256;
+
+    /// For keys of so many bits that are not sorted into buckets, if it suits so many states.
+    pub fn whole(bits: u32, states: usize) -> Option<Self> {
+        Some(Self { shift: 0, run: 0, other_bits: bits }).filter(|dense| dense.suits(states))
+    }
+
+    pub fn suits(self, states: usize) -> bool {
+        let slots = Self::SLOTS_PER_STATE.saturating_mul(states).max(1 << 12);
+        self.other_bits <= Self::MOST_BITS && 1 << self.other_bits <= slots
+    }
+
     pub fn bucket(self, key: u64) -> usize {
         (key >> self.shift) as usize & ((1 << self.run) - 1)
     }
@@ -52,18 +68,40 @@ pub(super) enum Failure {
     Stopped,
 }
 
+/// A move from a state of one layer to a state of the next.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub from: u32,
+    pub to: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Bucket {
     pub layer: Layer,
     pub work: Work,
     pub steps: u64,
+    /// How many edges the last step had,
+    pub edge_count: usize,
+    /// and those of each move, if they are wanted.
+    pub edges: Option<Vec<Vec<Edge>>>,
     next: Layer,
+    /// The keys of a chunk, after a move's changes to the connections.
+    changed: Vec<u64>,
     /// By slot: 0, or a state of `next` counted from 1. It is all zeros between steps.
     index: Vec<u32>,
     next_poll: Work,
 }
 
 impl Bucket {
+    /// Gives the keys or the values more words.
+    pub fn reshape(&mut self, shape: Shape) {
+        if shape != self.layer.shape {
+            self.next.reset(shape);
+            self.next.append(&self.layer, 0..self.layer.states());
+            std::mem::swap(&mut self.layer, &mut self.next);
+        }
+    }
+
     /// After a failure, the bucket is fit for nothing.
     pub fn advance(&mut self, steps: &[Step], terms: Terms) -> Result<(), Failure> {
         (self.work, self.steps, self.next_poll) = (0, 0, 0);
@@ -71,9 +109,7 @@ impl Bucket {
         for step in steps {
             while !self.take(step, unit, terms)? {
                 let width = self.layer.shape.width + 1;
-                self.next.reset(Shape { width, ..self.layer.shape.clone() });
-                self.next.append(&self.layer, 0..self.layer.states());
-                std::mem::swap(&mut self.layer, &mut self.next);
+                self.reshape(Shape { width, ..self.layer.shape.clone() });
             }
             std::mem::swap(&mut self.layer, &mut self.next);
             unit = unit.wrapping_mul(step.moves.len() as u64);
@@ -87,6 +123,7 @@ impl Bucket {
             (Some(_), _) => self.fill::<1, true>(step, unit, terms),
             (None, 1) => self.fill::<1, false>(step, unit, terms),
             (None, 2) => self.fill::<2, false>(step, unit, terms),
+            (None, 3) => self.fill::<3, false>(step, unit, terms),
             (None, _) => self.fill::<0, false>(step, unit, terms),
         }
     }
@@ -98,7 +135,7 @@ impl Bucket {
         unit: u64,
         terms: Terms,
     ) -> Result<bool, Failure> {
-        let Self { layer, next, index, .. } = self;
+        let Self { layer, next, index, changed, .. } = self;
         let Shape { words, width, .. } = layer.shape;
         next.reset(Shape { words, width, degrees: step.degrees_after(&layer.shape.degrees) });
         let (record, next_record, states) =
@@ -109,15 +146,24 @@ impl Bucket {
             *index = vec![0; slots];
         }
         let (mut count, mut fits, mut paths) = (0, true, [Path::default(); CHUNK + 1]);
-        for chunk in layer.records.chunks((8 * CHUNK / record).clamp(4, CHUNK) * record) {
+        self.edge_count = 0;
+        self.edges.iter_mut().for_each(|edges| *edges = vec![Vec::new(); step.moves.len()]);
+        let chunk_states = (8 * CHUNK / record).clamp(4, CHUNK);
+        for (chunk_number, chunk) in layer.records.chunks(chunk_states * record).enumerate() {
             for (number, each) in step.moves.iter().enumerate() {
                 let Some((from, to, length)) = overlap(&layer.shape, &next.shape, each.rise) else {
                     continue;
                 };
                 let kept = (length < record - words).then_some(from..from + length);
-                let paths = pick::<WORDS>(chunk, &layer.shape, each, kept, &mut paths);
+                let mut paths = pick::<WORDS>(chunk, &layer.shape, each, kept, &mut paths);
+                let mut keys = chunk;
+                if !each.changes.is_empty() {
+                    self.work += (paths.len() * each.changes.len() * CHANGE) as Work;
+                    paths = connect::<WORDS>(chunk, words, each, paths, changed);
+                    keys = changed;
+                }
                 let (most, used) = (count + paths.len(), count * next_record);
-                let bytes = 16 * most * next_record + if DENSE { 0 } else { 32 * most };
+                let bytes = most.saturating_mul(16 * next_record + if DENSE { 0 } else { 32 });
                 if count > terms.most_states
                     || bytes > terms.most_bytes
                     || self.work > terms.most_work
@@ -132,7 +178,7 @@ impl Bucket {
                     rehash(index, slots, &next.records[..used], &next.shape);
                 }
                 count = locate::<WORDS, DENSE>(
-                    chunk,
+                    keys,
                     each,
                     paths,
                     next,
@@ -140,6 +186,13 @@ impl Bucket {
                     &mut index[..slots],
                     dense,
                 );
+                self.edge_count += paths.len();
+                if let Some(edges) = &mut self.edges {
+                    edges[number].extend(paths.iter().map(|path| Edge {
+                        from: (chunk_number * chunk_states + path.from / record) as u32,
+                        to: (path.to / next_record) as u32,
+                    }));
+                }
                 let toll = Toll { cost: each.cost, digit: unit.wrapping_mul(number as u64) };
                 let flow = Flow { paths, from: &chunk[from..], length, width, toll };
                 fits &= flow.merge(terms.kind, next.records.get_mut(to..).unwrap_or_default());
@@ -203,6 +256,34 @@ fn pick<'p, const WORDS: usize>(
         from += record;
     }
     &mut paths[..picked]
+}
+
+/// Copies the paths' keys to the same places in `changed`, and makes the move's changes to the
+/// connections there. Returns the paths that survive them.
+#[inline(never)]
+fn connect<'p, const WORDS: usize>(
+    chunk: &[u64],
+    words: usize,
+    each: &Move,
+    mut paths: &'p mut [Path],
+    changed: &mut Vec<u64>,
+) -> &'p mut [Path] {
+    let words = if WORDS == 0 { words } else { WORDS };
+    changed.resize(changed.len().max(chunk.len()), 0);
+    let changed = &mut changed[..];
+    for &Path { from, .. } in &*paths {
+        changed[from..from + words].copy_from_slice(&chunk[from..from + words]);
+    }
+    for change in &each.changes {
+        let mut kept = 0;
+        for path in 0..paths.len() {
+            let from = paths[path].from;
+            paths[kept].from = from;
+            kept += usize::from(change.apply(&mut changed[from..from + words]));
+        }
+        paths = &mut paths[..kept];
+    }
+    paths
 }
 
 /// Finds or makes the states to which the paths lead, and returns how many there are then. Each

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::values::Kind;
+
 /// A state is a record: its key, and then a value for each degree.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Shape {
@@ -35,13 +37,19 @@ impl Shape {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Layer {
     pub shape: Shape,
     pub records: Vec<u64>,
 }
 
 impl Layer {
+    /// The one state in which nothing is decided.
+    pub fn first(kind: Kind) -> Self {
+        let shape = Shape { words: 1, width: kind.start().len(), degrees: 0..1 };
+        Self { shape, records: [&[0], kind.start()].concat() }
+    }
+
     pub fn states(&self) -> usize {
         self.records.len() / self.shape.record()
     }
@@ -52,6 +60,18 @@ impl Layer {
 
     pub fn key(&self, state: usize) -> &[u64] {
         &self.records[state * self.shape.record()..][..self.shape.words]
+    }
+
+    #[inline]
+    pub fn value(&self, state: u32, degree: i64) -> &[u64] {
+        let start = state as usize * self.shape.record() + self.shape.offset(degree);
+        &self.records[start..start + self.shape.width]
+    }
+
+    #[inline]
+    pub fn value_mut(&mut self, state: u32, degree: i64) -> &mut [u64] {
+        let start = state as usize * self.shape.record() + self.shape.offset(degree);
+        &mut self.records[start..start + self.shape.width]
     }
 
     /// Each value that stands for some partial solution, with its key and its degree.

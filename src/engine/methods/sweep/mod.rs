@@ -5,17 +5,27 @@
 //! states and not with the answer.
 
 mod bucket;
+mod connections;
 mod cut;
+#[allow(dead_code)]
+mod diagram;
+mod frontier;
+mod key;
 mod layer;
 mod order;
 mod pass;
 mod phase;
 mod program;
+mod roles;
 mod step;
 mod trail;
 mod values;
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use self::cut::cut;
+#[allow(unused_imports)]
+pub(crate) use self::diagram::Diagram;
 pub(crate) use self::order::Order;
 use self::pass::LEAST_MEMORY;
 pub(crate) use self::pass::{Pass, Progress};
@@ -103,11 +113,7 @@ impl<'m> Method<'m> for Sweep<'m> {
         let rest = match remainder.pass.advance(self.task.context, &mut self.lease, sink)? {
             Progress::Paused => return Ok(Step::Paused),
             Progress::Finished => remainder.finish(root, sink),
-            Progress::Full(option) => {
-                let option = remainder.options[option as usize];
-                let halves = [(Decision::Take(option), 0.3), (Decision::Exclude(option), 0.7)];
-                halves.map(|(decision, part)| root.child(&[decision], part)).into()
-            }
+            Progress::Full => remainder.halves(root),
         };
         self.in_hand = None;
         self.lease.hold(0);
@@ -124,6 +130,17 @@ impl<'m> Method<'m> for Sweep<'m> {
 }
 
 impl Remainder {
+    /// Splits the root at the latest option that it leaves open. With connections, a remainder
+    /// still has the options that its root takes.
+    fn halves(&self, root: &Root) -> Vec<Root> {
+        let decided: FxHashSet<OptionId> = root.decisions().map(Decision::option).collect();
+        let options = self.pass.options_so_far().iter().map(|&it| self.options[it as usize]);
+        let option = options.rev().find(|option| !decided.contains(option));
+        let option = option.expect("without a choice there is one state, and that always fits");
+        let halves = [(Decision::Take(option), 0.3), (Decision::Exclude(option), 0.7)];
+        halves.map(|(decision, part)| root.child(&[decision], part)).into()
+    }
+
     /// Fills the sink, and returns roots for what else it wants.
     fn finish(&self, root: &Root, sink: &mut Sink) -> Vec<Root> {
         if sink.want != Want::Count {
@@ -144,8 +161,9 @@ impl Remainder {
     /// Gives the sink the cheapest solution. If it wants more, returns roots for all the others:
     /// each agrees with this solution up to some option, and differs there (Lawler, 1972).
     fn report(&self, root: &Root, found: &[OptionId], cost: Cost, sink: &mut Sink) -> Vec<Root> {
-        let found: Vec<OptionId> =
-            found.iter().map(|&option| self.options[option as usize]).collect();
+        let mut decided: FxHashSet<OptionId> = root.decisions().map(Decision::option).collect();
+        let found = found.iter().map(|&option| self.options[option as usize]);
+        let found: Vec<OptionId> = found.filter(|&option| decided.insert(option)).collect();
         let taken = root.decisions().filter(|decision| matches!(decision, Decision::Take(_)));
         let solution: Vec<OptionId> =
             taken.map(Decision::option).chain(found.iter().copied()).collect();
@@ -159,7 +177,8 @@ impl Remainder {
         }
         let mut path: Vec<Decision> = found.into_iter().map(Decision::Take).collect();
         let extras = sink.subproblem.restrict(root.decisions().chain(path.iter().copied()));
-        path.extend(extras.into_iter().flat_map(|(_, live)| live).map(Decision::Exclude));
+        let extras = extras.into_iter().flat_map(|(_, live)| live);
+        path.extend(extras.filter(|option| !decided.contains(option)).map(Decision::Exclude));
         let (end, share) = (root.child(&path, 1.0), root.share / (path.len() + 1) as f64);
         let turn = |(index, decision): (usize, &Decision)| {
             end.turn_off(root.depth() + index, decision.opposite(), share)

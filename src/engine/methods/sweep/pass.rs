@@ -10,7 +10,7 @@ use self_cell::self_cell;
 use serde::{Deserialize, Serialize};
 
 use super::bucket::{Bucket, Failure, Terms};
-use super::layer::{Layer, Shape};
+use super::layer::Layer;
 use super::order::Order;
 use super::phase::{Limits, Phase};
 use super::program::{Program, Totals};
@@ -27,7 +27,7 @@ use crate::stop::Stopped;
 /// Any limit allows this much, so that a sweep can always go on.
 pub(super) const LEAST_MEMORY: usize = 16 << 10;
 /// Two layers of this size and their index fit the second cache.
-const BUCKET_BYTES: usize = 96 << 10;
+const BUCKET_BYTES: u64 = 96 << 10;
 const LONGEST_PHASE: usize = 16;
 /// Raise this whenever a saved table comes to be read in another way.
 const FORMAT: u32 = 1;
@@ -79,18 +79,18 @@ pub(crate) struct Pass {
     table: Table,
     phase: Option<Phase>,
     spare: Mutex<Vec<Bucket>>,
-    meaning: OnceLock<StateDigest>,
+    digest: OnceLock<StateDigest>,
 }
 
 pub(crate) enum Progress {
     Paused,
     Finished,
-    /// The table passed the memory limit at this option.
-    Full(OptionId),
+    /// The table passed the memory limit.
+    Full,
 }
 
 impl Pass {
-    /// Counts the solutions of each cost. The subproblem has enough holders for each lower bound.
+    /// Counts the solutions of each cost. The subproblem has enough options for each lower bound.
     pub fn by_cost(
         mut subproblem: Subproblem<'static>,
         order: Order,
@@ -118,8 +118,7 @@ impl Pass {
     }
 
     fn of_kind(kind: Kind, course: Course) -> Self {
-        let shape = Shape { words: 1, width: kind.start().len(), degrees: 0..1 };
-        let buckets = vec![Layer { shape, records: [&[0], kind.start()].concat() }];
+        let buckets = vec![Layer::first(kind)];
         let trail = Trail::default();
         Self {
             kind,
@@ -138,7 +137,7 @@ impl Pass {
             },
             phase: None,
             spare: Mutex::default(),
-            meaning: OnceLock::new(),
+            digest: OnceLock::new(),
         }
     }
 
@@ -167,8 +166,8 @@ impl Pass {
     ) -> Result<Progress, Stopped> {
         let Context { settings, threads, .. } = context;
         // Tests shrink the quantum, and the buckets with it.
-        let bucket_bytes = BUCKET_BYTES * settings.quantum.min(MILLISECOND) as usize;
-        let bucket_bytes = (bucket_bytes / MILLISECOND as usize).max(16);
+        let bucket_bytes = BUCKET_BYTES * settings.quantum.min(MILLISECOND) / MILLISECOND;
+        let bucket_bytes = bucket_bytes.max(16) as usize;
         let (options, has_trail) = (self.order().options.len(), self.kind == Kind::Witness);
         while self.table.decided < options && !self.table.buckets.is_empty() {
             if self.phase.is_none() {
@@ -179,7 +178,7 @@ impl Pass {
                 sink.work += phase.work;
                 self.phase = Some(phase);
             }
-            // A lone state must go on, or cutting the root would never end.
+            // A lone state must go on, or splitting the root would never end.
             let most_bytes = match (self.states(), self.table.stride) {
                 (1, ..=1) => usize::MAX,
                 _ => lease
@@ -199,12 +198,12 @@ impl Pass {
             match phase.advance(&self.table.buckets, terms, &self.spare, threads, sink) {
                 Ok(()) if phase.is_done() => self.end_phase(),
                 Ok(()) => {}
-                Err(Failure::Large) if phase.options > 1 => {
+                Err(Failure::Large) if phase.options > 1 || self.table.stride > 1 => {
                     self.table.stride = usize::from(phase.steps.len() > 1);
                     self.phase = None;
                 }
                 Err(Failure::Large) => {
-                    return Ok(Progress::Full(self.order().options[self.table.decided]));
+                    return Ok(Progress::Full);
                 }
                 Err(Failure::Stopped) => return Err(Stopped),
             }
@@ -226,7 +225,8 @@ impl Pass {
         self.ahead.drain(..phase.options);
         table.decided += phase.options;
         table.spent += phase.work;
-        table.rate = phase.work as f64 / (phase.options * (before + after + 400) / 2) as f64;
+        table.rate =
+            phase.work as f64 / phase.options as f64 / (before.midpoint(after) + 200) as f64;
         table.next = phase.least_work as f64 * (after as f64 / before as f64).max(1.0);
         if 2 * table.decided >= 3 * table.marks[1].0 {
             table.marks = [table.marks[1], (table.decided, (after.max(1) as f64).log2())];
@@ -237,6 +237,11 @@ impl Pass {
             _ if after > 4 * before => steps.div_ceil(2),
             _ => LONGEST_PHASE.min(2 * steps),
         };
+    }
+
+    /// The decided options, and the one in hand.
+    pub(super) fn options_so_far(&self) -> &[OptionId] {
+        &self.order().options[..=self.table.decided]
     }
 
     fn order(&self) -> &Order {
@@ -259,21 +264,21 @@ impl Pass {
     }
 
     /// The same steps give the same table, whatever matrix and order they come from.
-    fn meaning(&self) -> &StateDigest {
-        self.meaning.get_or_init(|| {
-            let mut meaning = StateDigest::of((FORMAT, self.kind));
-            self.steps.borrow_owner().program().for_each(|step| step.hash(&mut meaning));
-            meaning
+    fn digest(&self) -> &StateDigest {
+        self.digest.get_or_init(|| {
+            let mut digest = StateDigest::of((FORMAT, self.kind));
+            self.steps.borrow_owner().program().for_each(|step| step.hash(&mut digest));
+            digest
         })
     }
 
     pub fn save(&self) -> String {
-        self.meaning().pack(&self.table)
+        self.digest().pack(&self.table)
     }
 
     /// Comes before the first turn.
     pub fn restore(&mut self, state: &str) {
-        if let Some(table) = self.meaning().unpack::<Table>(state) {
+        if let Some(table) = self.digest().unpack::<Table>(state) {
             self.steps.with_dependent_mut(|_, program| program.take(table.decided).for_each(drop));
             self.table = table;
         }

@@ -21,8 +21,6 @@ const SAMPLE: usize = 512;
 const MOST_BUCKET_BITS: u32 = 10;
 /// A phase need not leave more different keys alone than this, which a sample can still tell.
 const MOST_SPREAD: usize = 128;
-/// A dense index has at most so many bits, and so many slots for each state of a bucket.
-const MOST_DENSE: (u32, usize) = (20, 256);
 /// Fewer buckets at once would leave a second thread idle.
 const LEAST_BATCH: usize = 2;
 /// A bucket ends its phase if it grows more than this, or takes so many times the turn's budget,
@@ -117,11 +115,10 @@ impl Sorting {
             (0..bits.min(64)).map(|at| ((touched[0] >> at).trailing_zeros().min(bits - at), at));
         let (longest, shift) = runs.max().unwrap_or_default();
         let fits = |&run: &u32| {
-            let dense = Self::Dense(Dense { shift, run, other_bits: bits - run });
-            bits - run <= MOST_DENSE.0 && {
-                let spread = dense.spread(sample);
-                let slots = (MOST_DENSE.1 * states / spread).max(1 << 12);
-                1 << (bits - run) <= slots && 2 * spread >= wanted.min(MOST_SPREAD / 2)
+            let dense = Dense { shift, run, other_bits: bits - run };
+            dense.other_bits <= Dense::MOST_BITS && {
+                let spread = Self::Dense(dense).spread(sample);
+                dense.suits(states / spread) && 2 * spread >= wanted.min(MOST_SPREAD / 2)
             }
         };
         let most = if wanted == 1 { 0 } else { longest.min(MOST_BUCKET_BITS) };
@@ -156,7 +153,8 @@ impl Phase {
                 let sorting = Sorting::Hashed(wider.clone(), MOST_BUCKET_BITS);
                 sorting.spread(&sample) < wanted.min(MOST_SPREAD)
             };
-            if options > 0 && (limits.steps == 0 || (wanted > 1 && wider != touched && narrows())) {
+            let may_end = wanted > 1 && !steps.last().is_some_and(|step| step.continues);
+            if options > 0 && (limits.steps == 0 || (may_end && wider != touched && narrows())) {
                 break;
             } else if !steps.last_mut().is_some_and(|step| step.absorb(next, most_moves)) {
                 if steps.len() == limits.steps.max(1)
@@ -175,7 +173,7 @@ impl Phase {
         let sorting = Sorting::choose(touched, bits, &sample, states, wanted);
         let (routes, waiting) = route(table, &sorting, states, threads);
         Self {
-            work: (2000 * options + 5 * states) as Work,
+            work: 2000 * options as Work + 5 * states as Work,
             least_work: 0,
             steps,
             options,
@@ -220,7 +218,7 @@ impl Phase {
             self.gather(table, job.bucket, &mut bucket.layer);
             let most_states = match self.options {
                 1 => 1 << 30,
-                _ => MOST_GROWTH * self.bucket_states.max(job.states),
+                _ => MOST_GROWTH.saturating_mul(self.bucket_states.max(job.states)),
             };
             let most_work = if self.steps.len() == 1 { Work::MAX } else { overrun };
             let terms = Terms { dense: self.dense, most_states, most_work, ..terms };

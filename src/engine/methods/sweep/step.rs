@@ -1,25 +1,19 @@
 //! A step of a sweep: the moves that lead from a state to the next layer's.
 //!
 //! Options that exclude each other are decided in one step, which spares the layers between them.
+//! So are the links at one vertex of a loop or a path.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
+use itertools::Itertools;
+
+use super::frontier::Change;
+use super::key::Field;
 use crate::matrix::OptionId;
 
 pub(super) const MOST_MOVES: usize = 128;
-
-#[derive(Clone, Copy, Debug, Hash)]
-pub(super) struct Field {
-    pub word: usize,
-    pub shift: u32,
-    pub width: u32,
-}
-
-impl Field {
-    pub fn mask(self) -> u64 {
-        (u64::MAX >> (64 - self.width)) << self.shift
-    }
-}
 
 /// What a move does to a field of more than one bit.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -69,30 +63,52 @@ impl Masks {
     /// `None` if no key allows `next` after this.
     fn then(self, next: Self) -> Option<Self> {
         let (known, zeros) = (self.set | self.clear, self.clear & !self.set);
-        (next.forbid & self.set == 0 && next.require & zeros == 0).then_some(Self {
+        let both = Self {
             forbid: self.forbid | next.forbid & !known,
             require: self.require | next.require & !known,
             clear: self.clear | next.clear,
             set: self.set & !next.clear | next.set,
-        })
+        };
+        let contradictions = next.forbid & self.set | next.require & zeros;
+        (contradictions | both.forbid & both.require == 0).then_some(both)
     }
 }
 
-/// Takes one of a step's options, or none, and leaves the others.
-#[derive(Clone, Default, Hash)]
+/// Takes some of a step's options, and leaves the others.
+#[derive(Clone, Default)]
 pub(super) struct Move {
-    pub taken: Option<OptionId>,
+    pub taken: Vec<OptionId>,
     pub masks: Vec<Masks>,
     pub counts: Vec<Count>,
     /// What it adds to the degree.
     pub rise: i64,
     pub cost: i64,
+    /// What it does to the connections, whose bits the masks and the counts leave alone.
+    pub changes: Vec<Arc<Change>>,
+}
+
+/// A checkpoint's table goes with the hash of its steps, so what a step lacks adds nothing to it.
+impl Hash for Move {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.taken, &self.masks, &self.counts, self.rise, self.cost).hash(hasher);
+        Hash::hash_slice(&self.changes, hasher);
+    }
 }
 
 impl Move {
     pub fn word(&mut self, word: usize) -> &mut Masks {
         self.masks.resize(self.masks.len().max(word + 1), Masks::default());
         &mut self.masks[word]
+    }
+
+    /// The same move for the keys that also meet some masks of one word, and with their effect.
+    pub fn in_case(&self, word: usize, case: Masks) -> Self {
+        let mut narrower = self.clone();
+        let masks = narrower.word(word);
+        masks.forbid |= case.forbid;
+        masks.require |= case.require;
+        masks.set |= case.set & !masks.clear;
+        narrower
     }
 
     #[inline(always)]
@@ -116,8 +132,9 @@ impl Move {
     fn then(&self, next: &Self) -> Option<Self> {
         let masks = self.masks.iter().zip(&next.masks).map(|(masks, &next)| masks.then(next));
         Some(Self {
-            taken: self.taken.or(next.taken),
             masks: masks.collect::<Option<_>>()?,
+            taken: [&self.taken[..], &next.taken].concat(),
+            changes: [&self.changes[..], &next.changes].concat(),
             counts: Vec::new(),
             rise: self.rise + next.rise,
             cost: self.cost + next.cost,
@@ -125,18 +142,31 @@ impl Move {
     }
 }
 
-#[derive(Clone, Hash)]
+#[derive(Clone)]
 pub(super) struct Step {
     /// No key so far has had a bit past so many.
     pub bits: u32,
     pub moves: Vec<Move>,
     /// The degrees that can still lead to a solution after the step.
     pub degrees: Range<i64>,
+    /// Whether the next step is about the same vertex of a loop or a path.
+    pub continues: bool,
+}
+
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.bits, &self.moves, &self.degrees).hash(hasher);
+    }
 }
 
 impl Step {
     pub fn words(&self) -> usize {
         self.bits.div_ceil(64).max(1) as usize
+    }
+
+    /// About what it holds, on any machine.
+    pub fn bytes(&self) -> usize {
+        self.moves.len() * (200 + size_of::<Masks>() * self.words())
     }
 
     pub fn lengthen(&mut self, words: usize) {
@@ -150,6 +180,7 @@ impl Step {
         for each in &self.moves {
             touched.iter_mut().zip(&each.masks).for_each(|(word, it)| *word |= it.clear | it.set);
             each.counts.iter().for_each(|count| touched[count.field.word] |= count.field.mask());
+            each.changes.iter().for_each(|change| change.touch(&mut touched));
         }
         touched
     }
@@ -160,21 +191,25 @@ impl Step {
         start..self.degrees.end.min(before.end + rises().max().unwrap_or(0))
     }
 
-    /// Takes in the next step, if no path through both takes two options.
+    /// Takes in the next step, if that saves work and this has fewer than `most_moves`.
     pub fn absorb(&mut self, next: &Self, most_moves: usize) -> bool {
         self.lengthen(next.words());
-        let pairs =
-            || self.moves.iter().flat_map(|own| next.moves.iter().map(move |then| (own, then)));
-        let is_apart = |(own, then): (&Move, &Move)| {
-            own.counts.is_empty()
-                && then.counts.is_empty()
-                && (own.taken.is_none() || then.taken.is_none() || own.then(then).is_none())
+        let pairs = || self.moves.iter().cartesian_product(&next.moves);
+        let has_counts = self.moves.iter().chain(&next.moves).any(|each| !each.counts.is_empty());
+        let takes_two = |(own, then): (&Move, &Move)| {
+            !own.taken.is_empty() && !then.taken.is_empty() && own.then(then).is_some()
         };
-        if self.moves.len() >= most_moves || !pairs().all(is_apart) {
+        // Where options can go together, the moves multiply.
+        let may_multiply = self.continues || self.moves.len() == 1;
+        if self.moves.len() >= most_moves || has_counts || (!may_multiply && pairs().any(takes_two))
+        {
             return false;
         }
-        self.moves = pairs().filter_map(|(own, then)| own.then(then)).collect();
-        (self.bits, self.degrees) = (next.bits, next.degrees.clone());
+        let moves: Vec<Move> = pairs().filter_map(|(own, then)| own.then(then)).collect();
+        if moves.len() > MOST_MOVES {
+            return false;
+        }
+        *self = Self { moves, degrees: next.degrees.clone(), ..*next };
         true
     }
 }

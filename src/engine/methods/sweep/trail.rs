@@ -11,17 +11,18 @@ use crate::matrix::OptionId;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Trail {
-    stages: Vec<Stage>,
+    legs: Vec<Leg>,
     links: usize,
     /// So many links were left by the last pruning.
     kept: usize,
     bytes_of_moves: usize,
 }
 
+/// The part of the trail that one phase made.
 #[derive(Serialize, Deserialize)]
-struct Stage {
-    /// By step and move: the option that it takes.
-    taken: Vec<Vec<Option<OptionId>>>,
+struct Leg {
+    /// By step and move: the options that it takes.
+    taken: Vec<Vec<Vec<OptionId>>>,
     links: Vec<u64>,
 }
 
@@ -45,10 +46,11 @@ impl Trail {
         for value in layers.iter_mut().flat_map(Layer::values_mut).filter(|value| value[0] != 0) {
             links.push(std::mem::replace(&mut value[1], (links.len() as u64) << 32));
         }
-        let taken = steps.iter().map(|step| step.moves.iter().map(|each| each.taken).collect());
+        let taken =
+            steps.iter().map(|step| step.moves.iter().map(|each| each.taken.clone()).collect());
         self.links += links.len();
-        self.bytes_of_moves += steps.iter().map(|step| 48 + 8 * step.moves.len()).sum::<usize>();
-        self.stages.push(Stage { taken: taken.collect(), links });
+        self.bytes_of_moves += steps.iter().map(|step| 48 + 40 * step.moves.len()).sum::<usize>();
+        self.legs.push(Leg { taken: taken.collect(), links });
         if self.links > 4 * self.kept {
             self.prune();
         }
@@ -56,8 +58,8 @@ impl Trail {
 
     /// Drops the links that no state leads back to, which are nearly all but the latest.
     fn prune(&mut self) {
-        for later in (1..self.stages.len()).rev() {
-            let [earlier, later] = &mut self.stages[later - 1..=later] else { unreachable!() };
+        for later in (1..self.legs.len()).rev() {
+            let [earlier, later] = &mut self.legs[later - 1..=later] else { unreachable!() };
             let (mut numbers, mut kept) = (vec![u32::MAX; earlier.links.len()], Vec::new());
             for link in &mut later.links {
                 let number = &mut numbers[before(*link)];
@@ -69,17 +71,17 @@ impl Trail {
             }
             earlier.links = kept;
         }
-        self.links = self.stages.iter().map(|stage| stage.links.len()).sum();
+        self.links = self.legs.iter().map(|leg| leg.links.len()).sum();
         self.kept = self.links;
     }
 
     pub fn options(&self, mut link: u64) -> Vec<OptionId> {
         let mut options = Vec::new();
-        for stage in self.stages.iter().rev() {
-            link = stage.links[before(link)];
+        for leg in self.legs.iter().rev() {
+            link = leg.links[before(link)];
             let mut path = link as u32 as usize;
-            for moves in &stage.taken {
-                options.extend(moves[path % moves.len()]);
+            for moves in &leg.taken {
+                options.extend(&moves[path % moves.len()]);
                 path /= moves.len();
             }
         }

@@ -24,6 +24,15 @@ impl Kind {
             Self::Witness => &[NO_COST, 0],
         }
     }
+
+    /// A value's merit, which is the higher the less it costs, and its other words.
+    #[inline(always)]
+    pub fn split(self, value: &[u64]) -> (u64, &[u64]) {
+        match self {
+            Self::Ways | Self::Residues(_) => (NO_COST, value),
+            Self::CheapestWays | Self::Witness => (value[0], &value[1..]),
+        }
+    }
 }
 
 /// What a move does to a value.
@@ -50,13 +59,31 @@ impl<const WIDTH: usize> Values for Ways<WIDTH> {
 
     #[inline(always)]
     fn merge(self, into: &mut [u64], from: &[u64], _: Toll) -> bool {
-        let mut carry = false;
-        for (into, &from) in into.iter_mut().zip(from) {
-            let (sum, first) = into.overflowing_add(from);
-            let (sum, second) = sum.overflowing_add(carry.into());
-            (*into, carry) = (sum, first | second);
+        add(into, from)
+    }
+}
+
+/// False if the sum needs another word.
+#[inline(always)]
+pub(super) fn add(into: &mut [u64], from: &[u64]) -> bool {
+    let mut carry = false;
+    for (into, &from) in into.iter_mut().zip(from) {
+        let (sum, first) = into.overflowing_add(from);
+        let (sum, second) = sum.overflowing_add(carry.into());
+        (*into, carry) = (sum, first | second);
+    }
+    !carry
+}
+
+/// Adds a product, and drops the words that do not fit. `right` is as long as `into`.
+#[inline(always)]
+pub(super) fn add_product(into: &mut [u64], left: &[u64], right: &[u64]) {
+    for (place, &left) in left.iter().enumerate().take(into.len()) {
+        let mut carry = 0;
+        for (into, &right) in into[place..].iter_mut().zip(right) {
+            let sum = u128::from(left) * u128::from(right) + u128::from(*into) + carry;
+            (*into, carry) = (sum as u64, sum >> 64);
         }
-        !carry
     }
 }
 
@@ -99,7 +126,7 @@ impl Values for CheapestWays {
             into[0] = merit;
             return true;
         }
-        merit < into[0] || Ways::<0>.merge(&mut into[1..], &from[1..], toll)
+        merit < into[0] || add(&mut into[1..], &from[1..])
     }
 }
 

@@ -1,5 +1,7 @@
 //! The sweep against counts made a row at a time: whole, in shards, across stops and on threads.
 
+mod diagram;
+
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
