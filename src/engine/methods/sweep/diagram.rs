@@ -79,7 +79,7 @@ impl Diagram {
             return Ok(Some(diagram));
         };
         let Some(order) = Order::find(subproblem, stop)? else { return Ok(None) };
-        let order = order.among(&options);
+        let order = order.refined(subproblem, stop)?.unwrap_or(order).among(&options);
         diagram.options = options;
         match diagram.sweep(Program::new(&rest, &order.options, Totals::Ignored), most_bytes, stop)
         {

@@ -38,20 +38,28 @@ use crate::stop::Stopped;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let (finding_work, bytes) = Order::needs(&task.subproblem)?;
-    let (mut order, lease) = (None, task.context.memory.lease());
+    let (mut orders, lease) = (Vec::new(), task.context.memory.lease());
     if task.settings().strategy == Strategy::Sweep {
-        order = Some(Order::find(&task.subproblem, &task.settings().stop).ok()??);
+        orders = find_orders(task).ok().filter(|orders| !orders.is_empty())?;
     } else if bytes > lease.room().max(4 * LEAST_MEMORY) {
         return None;
     }
     let task = task.clone();
-    Some(Box::new(Sweep { task, finding_work, order, saved: None, in_hand: None, lease }))
+    Some(Box::new(Sweep { task, finding_work, orders, saved: None, in_hand: None, lease }))
+}
+
+/// Any refined order, and the usual one. There are none if the task is too wide.
+fn find_orders(task: &Task) -> Result<Vec<Order>, Stopped> {
+    let (subproblem, stop) = (&*task.subproblem, &task.settings().stop);
+    let Some(usual) = Order::find(subproblem, stop)? else { return Ok(Vec::new()) };
+    Ok(usual.refined(subproblem, stop)?.into_iter().chain([usual]).collect())
 }
 
 struct Sweep<'m> {
     task: Task<'m>,
     finding_work: f64,
-    order: Option<Order>,
+    /// The best first, once they have been looked for.
+    orders: Vec<Order>,
     /// An earlier run's table, until there is a pass to take it.
     saved: Option<String>,
     in_hand: Option<Remainder>,
@@ -67,29 +75,41 @@ struct Remainder {
 }
 
 impl Sweep<'_> {
-    fn begin(&self, order: &Order, root: &Root, sink: &mut Sink) -> Option<Remainder> {
+    /// A saved table goes on in the order in which it was made.
+    fn begin(&self, root: &Root, sink: &mut Sink) -> Option<Remainder> {
+        if let Some(state) = &self.saved {
+            for order in &self.orders {
+                let mut remainder = self.remainder(order, root, sink)?;
+                if remainder.pass.restore(state) {
+                    return Some(remainder);
+                }
+            }
+        }
+        self.remainder(&self.orders[0], root, sink)
+    }
+
+    fn remainder(&self, order: &Order, root: &Root, sink: &mut Sink) -> Option<Remainder> {
         sink.work += 100 * sink.subproblem.matrix.options.values().len() as Work;
         let (rest, options) = sink.subproblem.restrict(root.decisions())?;
         let taken_cost = rest.offset - sink.subproblem.offset;
-        let mut pass = Pass::new(rest, order.among(&options), self.task.context.modulus, sink);
-        self.saved.iter().for_each(|state| pass.restore(state));
+        let pass = Pass::new(rest, order.among(&options), self.task.context.modulus, sink);
         Some(Remainder { pass, options, taken_cost })
     }
 }
 
 impl<'m> Method<'m> for Sweep<'m> {
     fn outline(&self) -> Outline {
-        let name = self.order.as_ref().map_or("in some order", |order| order.name);
+        let name = self.orders.first().map_or("in some order", |order| order.name);
         let reason = "it merges partial solutions that have the same future";
         Outline {
-            steps: self.order.as_ref().map(|order| order.log_states().exp2()),
+            steps: self.orders.first().map(|order| order.log_states().exp2()),
             ..Outline::new("sweep", format!("sweep, with the options {name}"), reason)
         }
     }
 
     fn estimate(&self) -> Estimate {
         let set_up = self.task.per_entry(100.0);
-        match (&self.order, &self.in_hand) {
+        match (self.orders.first(), &self.in_hand) {
             (_, Some(remainder)) => remainder.pass.estimate(self.lease.room()),
             // An earlier run thought it worth its turns, and a look will tell.
             _ if self.saved.is_some() => Estimate::new(set_up),
@@ -99,13 +119,13 @@ impl<'m> Method<'m> for Sweep<'m> {
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
-        let Some(order) = &self.order else {
-            self.order = Order::find(sink.subproblem, &self.task.settings().stop)?;
+        if self.orders.is_empty() {
+            self.orders = find_orders(&self.task)?;
             sink.work += self.finding_work as Work;
-            return Ok(if self.order.is_some() { Step::Paused } else { Step::GaveUp });
-        };
+            return Ok(if self.orders.is_empty() { Step::GaveUp } else { Step::Paused });
+        }
         if self.in_hand.is_none() {
-            (self.in_hand, self.saved) = (self.begin(order, root, sink), None);
+            (self.in_hand, self.saved) = (self.begin(root, sink), None);
         }
         let Some(remainder) = &mut self.in_hand else {
             return Ok(Step::Done(Vec::new()));

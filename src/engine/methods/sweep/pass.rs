@@ -276,12 +276,12 @@ impl Pass {
         self.digest().pack(&self.table)
     }
 
-    /// Comes before the first turn.
-    pub fn restore(&mut self, state: &str) {
-        if let Some(table) = self.digest().unpack::<Table>(state) {
-            self.steps.with_dependent_mut(|_, program| program.take(table.decided).for_each(drop));
-            self.table = table;
-        }
+    /// Comes before the first turn. False if the state is that of another sweep.
+    pub fn restore(&mut self, state: &str) -> bool {
+        let Some(table) = self.digest().unpack::<Table>(state) else { return false };
+        self.steps.with_dependent_mut(|_, program| program.take(table.decided).for_each(drop));
+        self.table = table;
+        true
     }
 
     /// Once it has finished: costs without the offset, each with a value.

@@ -80,7 +80,8 @@ pub(super) struct Program<'a> {
     decided: Vec<bool>,
     /// By option: its bit, from the first decision that may bar it to its own.
     bars: Vec<Option<Field>>,
-    /// By item: the weight of its undecided options.
+    /// By item: the weight of all its options, and of the undecided ones.
+    item_totals: &'a [u32],
     left: Vec<u32>,
     fields: Vec<Option<Field>>,
     is_unary: Vec<bool>,
@@ -115,6 +116,7 @@ impl<'a> Program<'a> {
             roles,
             decided: vec![false; matrix.option_count()],
             bars: vec![None; matrix.option_count()],
+            item_totals: subproblem.totals(),
             left: subproblem.totals().to_vec(),
             fields: vec![None; matrix.items.len()],
             barred: vec![Vec::new(); matrix.items.len()],
@@ -199,11 +201,15 @@ impl<'a> Program<'a> {
     fn count(&mut self, item: ItemId, times: u32, choice: &mut Choice) {
         let Choice { take, leave, cases, is_forced } = choice;
         let (Bounds { lo, hi }, item) = (self.matrix.bounds(item), item as usize);
+        // An item that needs all its options is not counted, so that links can share their steps.
+        if lo == self.item_totals[item] && lo <= hi && !self.matrix.connections.is_empty() {
+            *is_forced = true;
+            return;
+        }
         self.left[item] -= times;
         let least = lo.saturating_sub(self.left[item]);
         let most = match self.roles[item] {
             Role::Idle | Role::Clique => return,
-            Role::Forcing => return *is_forced = true,
             Role::Degree => {
                 (take.rise, self.degrees) = (times.into(), least.into()..i64::from(hi) + 1);
                 return;

@@ -14,8 +14,6 @@ const LARGEST_BARRING: u32 = 8;
 pub(super) enum Role {
     /// It has no bound that the sweep must watch.
     Idle,
-    /// It needs all of its options, so none may be left out and nothing is counted.
-    Forcing,
     /// A 0..=1 item: its options bar one another.
     Clique,
     /// A field of the key counts its options up to `most`.
@@ -31,7 +29,6 @@ pub(super) fn roles(subproblem: &Subproblem, has_degree: bool) -> Vec<Role> {
         (0, 0) => Role::Idle,
         (0, 1) if total <= LARGEST_BARRING => Role::Clique,
         (0, _) if hi >= total => Role::Idle,
-        _ if lo == total && hi >= total => Role::Forcing,
         _ if hi >= total => Role::Counter { most: lo },
         _ => Role::Counter { most: hi },
     };
@@ -50,7 +47,7 @@ pub(super) fn roles(subproblem: &Subproblem, has_degree: bool) -> Vec<Role> {
             && totals[item as usize] as usize * 2 >= options
             && (2..=MOST_DEGREES).contains(&matrix.bounds(item).hi)
     };
-    let is_counted = |item: ItemId| !matches!(roles[item as usize], Role::Idle | Role::Forcing);
+    let is_counted = |item: ItemId| roles[item as usize] != Role::Idle;
     let amounts = matrix.item_ids().filter(|&item| spans_most(item) && is_counted(item));
     if let Some(item) = amounts.max_by_key(|&it| (totals[it as usize], matrix.bounds(it).hi)) {
         roles[item as usize] = Role::Degree;

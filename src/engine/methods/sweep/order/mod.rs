@@ -6,8 +6,11 @@ mod neighbours;
 mod proposals;
 mod widths;
 
+use std::ops::Range;
+
 use self::neighbours::Neighbours;
-use self::widths::Widths;
+use self::proposals::Proposal;
+use self::widths::{Measure, Widths};
 use super::program::set_up_bytes;
 use super::roles::{Role, roles};
 use crate::engine::method::Estimate;
@@ -18,7 +21,10 @@ use crate::stop::{Stop, Stopped};
 const WORK_PER_STATE: f64 = 10.0;
 /// The lists of clashes number their entries in 32 bits.
 const MOST_PAIRS: u64 = 1 << 31;
+/// A narrower sweep is over at once, and no order would save a wider one.
+const REFINED_WIDTHS: Range<f64> = 18.0..300.0;
 
+#[derive(Clone)]
 pub(crate) struct Order {
     pub name: &'static str,
     pub options: Vec<OptionId>,
@@ -47,27 +53,53 @@ impl Order {
             .then(|| (work, set_up_bytes(matrix, pairs as usize)))
     }
 
-    /// `None` if the subproblem is too wide for any sweep.
+    /// The best of the usual orders, or `None` if the subproblem is too wide for any sweep.
+    ///
+    /// Stored shards were cut along this order, so it must stay as it is. Better ideas belong in
+    /// [`Self::refined`].
     pub fn find(subproblem: &Subproblem, stop: &Stop) -> Result<Option<Self>, Stopped> {
         if Self::needs(subproblem).is_none() {
             return Ok(None);
         }
         let roles = roles(subproblem, true);
         let (neighbours, widths) =
-            (Neighbours::new(subproblem, &roles), Widths::new(subproblem, &roles));
-        let mut best: Option<(f64, Self)> = None;
-        for (name, options) in proposals::all(&neighbours, stop)? {
+            (Neighbours::new(subproblem, &roles, false), Widths::new(subproblem, &roles));
+        let measure =
+            if subproblem.matrix.connections.is_empty() { Measure::Rough } else { Measure::Fine };
+        Self::narrowest(proposals::usual(&neighbours, stop)?, &widths, measure, stop)
+    }
+
+    /// A clearly narrower order, if this one is wide enough to repay the search and there is one.
+    pub fn refined(&self, subproblem: &Subproblem, stop: &Stop) -> Result<Option<Self>, Stopped> {
+        if !REFINED_WIDTHS.contains(&self.log_states) {
+            return Ok(None);
+        }
+        let roles = roles(subproblem, true);
+        let neighbours = Neighbours::new(subproblem, &roles, true);
+        let own = (self.name, self.options.clone());
+        let others = proposals::usual(&neighbours, stop)?.into_iter();
+        let all = [own].into_iter().chain(others).chain(proposals::grown(&neighbours));
+        let best = Self::narrowest(all, &Widths::new(subproblem, &roles), Measure::Fine, stop)?;
+        Ok(best.filter(|best| best.options != self.options))
+    }
+
+    fn narrowest(
+        proposals: impl IntoIterator<Item = Proposal>,
+        widths: &Widths,
+        measure: Measure,
+        stop: &Stop,
+    ) -> Result<Option<Self>, Stopped> {
+        let mut best: Option<Self> = None;
+        for (name, options) in proposals {
             stop.check()?;
-            let Some(widths) = widths.of(&options) else {
-                continue;
-            };
+            let Some(widths) = widths.of(&options, measure) else { continue };
             let order = Self::new(name, options, widths);
             // The guess is rough, so a later proposal must be clearly better.
-            if best.as_ref().is_none_or(|(least, _)| order.log_states() < least - 0.5) {
-                best = Some((order.log_states(), order));
+            if best.as_ref().is_none_or(|best| order.log_states < best.log_states - 0.5) {
+                best = Some(order);
             }
         }
-        Ok(best.map(|(_, order)| order))
+        Ok(best)
     }
 
     /// Dead ends and narrow amounts merge more states than the widths foresee, but seldom leave

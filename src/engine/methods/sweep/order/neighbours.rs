@@ -35,7 +35,8 @@ fn edges(connection: &Connection) -> impl Iterator<Item = [VertexId; 2]> {
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn new(subproblem: &'a Subproblem, roles: &[Role]) -> Self {
+    /// The groups leave out the options that no solution can have, if `skips_unusable`.
+    pub fn new(subproblem: &'a Subproblem, roles: &[Role], skips_unusable: bool) -> Self {
         let (matrix, occurrences) = (&*subproblem.matrix, subproblem.occurrences());
         let (mut is_link, mut all_links) = (vec![false; matrix.option_count()], Vec::new());
         for connection in &matrix.connections {
@@ -47,14 +48,18 @@ impl<'a> Neighbours<'a> {
         }
         let largest_local = 2 * matrix.option_count().isqrt();
         let is_local = |&item: &ItemId| match (matrix.bounds(item).hi, roles[item as usize]) {
-            (0, _) | (_, Role::Forcing) => false,
+            (0, _) => false,
             (1, _) => true,
             (_, role) => role != Role::Idle && occurrences[item].len() <= largest_local,
+        };
+        let empty = Partial::new(matrix);
+        let is_member = |&option: &OptionId| {
+            !is_link[option as usize] && (!skips_unusable || empty.fits(option))
         };
         let mut groups = Lists::default();
         for item in matrix.item_ids().filter(is_local) {
             let options = occurrences[item].iter().map(|occurrence| occurrence.option);
-            groups.push(options.filter(|&option| !is_link[option as usize]));
+            groups.push(options.filter(is_member));
         }
         for connection in &matrix.connections {
             for [from, to] in edges(connection) {
@@ -72,7 +77,6 @@ impl<'a> Neighbours<'a> {
             components.union(pair[0], pair[1]);
         }
         let (component, anchors) = (components.into_labeling(), anchors(subproblem, &all_links));
-        let empty = Partial::new(matrix);
         let mut natural = matrix.option_ids().filter(|&option| empty.fits(option)).collect_vec();
         natural.sort_by_key(|&option| (component[option as usize], anchors[option as usize]));
         Self { matrix, groups, groups_of, natural, component, anchors, links: all_links }

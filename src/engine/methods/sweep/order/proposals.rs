@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::iter::repeat;
 
 use itertools::Itertools;
 
@@ -9,14 +10,16 @@ use super::neighbours::Neighbours;
 use crate::matrix::OptionId;
 use crate::stop::{Stop, Stopped};
 
-/// The order by lines looks at each pair of groups of each option, and is left out past so many.
-const MOST_LINE_WORK: u64 = 5_000_000;
+/// An order by lines is left out where there are more pairs of an option's groups than this.
+const MOST_LINE_WORK: u64 = 10_000_000;
+/// Orders are grown from so many places.
+const STARTS: usize = 6;
 
-/// Each with its name, the plainest first.
-pub(super) fn all(
-    neighbours: &Neighbours,
-    stop: &Stop,
-) -> Result<Vec<(&'static str, Vec<OptionId>)>, Stopped> {
+/// An order with its name.
+pub(super) type Proposal = (&'static str, Vec<OptionId>);
+
+/// The plainest comes first.
+pub(super) fn usual(neighbours: &Neighbours, stop: &Stop) -> Result<Vec<Proposal>, Stopped> {
     let mut given = neighbours.natural.clone();
     given.sort_by_key(|&option| (neighbours.anchors[option as usize], option));
     let mut proposals = vec![("as given", given), ("part by part", neighbours.natural.clone())];
@@ -27,10 +30,26 @@ pub(super) fn all(
     }
     stop.check()?;
     proposals.push(("by distance", by_distance(neighbours)));
-    proposals.extend(by_lines(neighbours).map(|options| ("line by line", options)));
+    let entries = |&option: &OptionId| (neighbours.matrix.options[option].len() as u64).pow(2);
+    let entries: u64 = neighbours.natural.iter().map(entries).sum();
+    if entries.saturating_mul(neighbours.groups.len() as u64) <= MOST_LINE_WORK {
+        proposals.push(("line by line", by_lines(neighbours, None)));
+    }
     proposals.iter_mut().for_each(|(_, options)| neighbours.gather_vertices(options));
     proposals.dedup_by(|a, b| a.1 == b.1);
     Ok(proposals)
+}
+
+/// More orders, which suit a matrix without a regular layout.
+pub(super) fn grown(neighbours: &Neighbours) -> impl Iterator<Item = Proposal> {
+    let Neighbours { groups, groups_of, .. } = neighbours;
+    let pairs: u64 = groups_of.iter().map(|own| (own.len() as u64).pow(2)).sum();
+    let starts = (0..groups.len() as u32).step_by(groups.len() / STARTS + 1);
+    starts.filter(move |_| pairs <= MOST_LINE_WORK / 10).map(|start| {
+        let mut options = by_lines(neighbours, Some(start));
+        neighbours.gather_vertices(&mut options);
+        ("outwards from one place", options)
+    })
 }
 
 fn ranks(neighbours: &Neighbours, option: OptionId) -> impl Iterator<Item = u32> + Clone {
@@ -95,19 +114,24 @@ fn by_distance(neighbours: &Neighbours) -> Vec<OptionId> {
     neighbours.sorted_by(|option| from_far_ends[option as usize])
 }
 
-/// Finishes one group after another, each time the one that opens the fewest others.
-fn by_lines(neighbours: &Neighbours) -> Option<Vec<OptionId>> {
+/// Finishes one group after another, each time the one that opens the fewest others. From a
+/// `start` it grows outwards: it chooses among the open groups as long as there are any.
+fn by_lines(neighbours: &Neighbours, start: Option<u32>) -> Vec<OptionId> {
     let Neighbours { groups, groups_of, .. } = neighbours;
-    if groups_of.iter().map(|own| (own.len() as u64).pow(2)).sum::<u64>() > MOST_LINE_WORK {
-        return None;
-    }
     let others = |group: u32| {
         let all = groups[group].iter().flat_map(|&option| &groups_of[option]);
         all.copied().filter(move |&other| other != group)
     };
-    // By group: how many entries of its options are in groups that are not open, and 1 for itself.
-    let mut openings = (0..groups.len() as u32).map(|it| others(it).count() + 1).collect_vec();
-    let mut queue: BinaryHeap<_> = openings.iter().copied().zip(0..).map(Reverse).collect();
+    // A group's score is how many entries of its options are in groups that are not open, and
+    // this much more until it is open itself.
+    let unopened = |group| match start {
+        Some(start) if start == group => 0,
+        Some(_) => 2 * MOST_LINE_WORK as usize,
+        None => 1,
+    };
+    let score = |group: u32| others(group).count() + unopened(group);
+    let mut scores = (0..groups.len() as u32).map(score).collect_vec();
+    let mut queue: BinaryHeap<_> = scores.iter().copied().zip(0..).map(Reverse).collect();
     let mut is_open = vec![false; groups.len()];
     let (mut turns, mut now) = (vec![usize::MAX; groups_of.len()], 0);
     while let Some(Reverse((_, line))) = queue.pop() {
@@ -119,17 +143,19 @@ fn by_lines(neighbours: &Neighbours) -> Option<Vec<OptionId>> {
             turns[option as usize] = now;
             for &group in &groups_of[option] {
                 if !std::mem::replace(&mut is_open[group as usize], true) {
-                    for other in others(group).chain([group]) {
-                        openings[other as usize] -= 1;
-                        queue.push(Reverse((openings[other as usize], other)));
+                    for (other, relief) in
+                        others(group).zip(repeat(1)).chain([(group, unopened(group))])
+                    {
+                        scores[other as usize] -= relief;
+                        queue.push(Reverse((scores[other as usize], other)));
                     }
                 }
             }
         }
         // A group is in the queue once for each of its scores, and only the least counts.
-        while queue.peek().is_some_and(|&Reverse((score, it))| score > openings[it as usize]) {
+        while queue.peek().is_some_and(|&Reverse((score, it))| score > scores[it as usize]) {
             queue.pop();
         }
     }
-    Some(neighbours.sorted_by(|option| turns[option as usize]))
+    neighbours.sorted_by(|option| turns[option as usize])
 }

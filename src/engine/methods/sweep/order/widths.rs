@@ -1,8 +1,9 @@
 //! A guess at the *width* of each layer of a sweep: the logarithm of its number of states.
 
+use itertools::Either;
+
 use crate::engine::methods::sweep::connections::{stays, times};
 use crate::engine::methods::sweep::roles::{Role, clashes};
-use crate::engine::model::shape::Occurrences;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::connection::Edges;
 use crate::matrix::{Lists, Matrix, OptionId};
@@ -13,9 +14,17 @@ const REGION_WIDTH: f32 = 1.4;
 /// and one of a loop or a path, beyond what its degree adds.
 const LINE_WIDTH: f32 = 0.1;
 
+/// How the open counters are judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Measure {
+    /// By all the values that their fields can hold.
+    Rough,
+    /// By the values that the decided options can reach, and the others can still make good.
+    Fine,
+}
+
 pub(super) struct Widths<'a> {
     matrix: &'a Matrix,
-    occurrences: &'a Occurrences,
     roles: &'a [Role],
     clashes: Lists<OptionId>,
 }
@@ -30,7 +39,7 @@ struct Need {
 impl<'a> Widths<'a> {
     pub fn new(subproblem: &'a Subproblem, roles: &'a [Role]) -> Self {
         let (matrix, occurrences) = (&*subproblem.matrix, subproblem.occurrences());
-        Self { matrix, occurrences, roles, clashes: clashes(matrix, occurrences, roles) }
+        Self { matrix, roles, clashes: clashes(matrix, occurrences, roles) }
     }
 
     /// After each option. `None` if a key would be too long.
@@ -38,22 +47,33 @@ impl<'a> Widths<'a> {
     /// The counters and the connections add up. What the cliques remember is the least of three
     /// measures: the open cliques, the later options that they may bar, and the freedom of the
     /// earlier options that do the barring.
-    pub fn of(&self, order: &[OptionId]) -> Option<Vec<f32>> {
-        let mut left: Vec<usize> = self.occurrences.iter().map(<[_]>::len).collect();
+    pub fn of(&self, order: &[OptionId], measure: Measure) -> Option<Vec<f32>> {
+        let mut counters = vec![Counter::default(); self.matrix.items.len()];
+        let options = match measure {
+            Measure::Rough => Either::Left(self.matrix.option_ids()),
+            Measure::Fine => Either::Right(order.iter().copied()),
+        };
+        for entry in options.flat_map(|option| &self.matrix.options[option]) {
+            counters[entry.item as usize].left += entry.weight();
+        }
         let (mut counter_bits, mut cliques) = (0.0f32, 0usize);
         let (mut barring, mut widths) = (Barring::new(&self.clashes), Vec::new());
         for (&option, connections) in order.iter().zip(self.connections(order)) {
             for entry in &self.matrix.options[option] {
-                let item = entry.item as usize;
-                let opens = left[item] == self.occurrences[entry.item].len();
-                left[item] -= 1;
-                let change = i8::from(opens) - i8::from(left[item] == 0);
-                match self.roles[item] {
-                    Role::Counter { most } => {
-                        counter_bits += f32::from(change) * (most as f32 + 1.0).log2()
+                let (counter, lo) =
+                    (&mut counters[entry.item as usize], self.matrix.bounds(entry.item).lo);
+                let before = *counter;
+                counter.decide(entry.weight());
+                let change = i8::from(before.options == 0) - i8::from(counter.left == 0);
+                match (self.roles[entry.item as usize], measure) {
+                    (Role::Counter { most }, Measure::Rough) => {
+                        counter_bits += f32::from(change) * (most as f32 + 1.0).log2();
                     }
-                    Role::Clique => cliques = cliques.saturating_add_signed(change.into()),
-                    Role::Idle | Role::Forcing | Role::Degree => {}
+                    (Role::Counter { most }, Measure::Fine) => {
+                        counter_bits += counter.bits(lo, most) - before.bits(lo, most);
+                    }
+                    (Role::Clique, _) => cliques = cliques.saturating_add_signed(change.into()),
+                    (Role::Idle | Role::Degree, _) => {}
                 }
             }
             barring.decide(option);
@@ -85,6 +105,29 @@ impl<'a> Widths<'a> {
             }
         }
         needs
+    }
+}
+
+/// How far the order has come through one item.
+#[derive(Clone, Copy, Default)]
+struct Counter {
+    /// How many of its options are decided, and their weight.
+    options: u32,
+    decided: u32,
+    /// The weight of the others.
+    left: u32,
+}
+
+impl Counter {
+    fn decide(&mut self, weight: u32) {
+        self.options += 1;
+        self.decided += weight;
+        self.left -= weight;
+    }
+
+    fn bits(self, lo: u32, most: u32) -> f32 {
+        let values = most.min(self.decided).saturating_sub(lo.saturating_sub(self.left)) + 1;
+        if self.left == 0 { 0.0 } else { (values as f32).log2().min(self.options as f32) }
     }
 }
 
