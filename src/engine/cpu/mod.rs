@@ -12,8 +12,10 @@ mod avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod shuffles;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::sync::OnceLock;
 
@@ -68,6 +70,8 @@ enum Level {
     Portable,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -89,6 +93,8 @@ impl Cpu {
                 target_endian = "little"
             ))]
             Some(Level::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Level::Simd128),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Level::Avx2),
             #[cfg(target_arch = "x86_64")]
@@ -111,6 +117,8 @@ impl Cpu {
             Level::Portable => "portable",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Level::Neon => "neon",
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => "simd128",
             #[cfg(target_arch = "x86_64")]
             Level::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
@@ -125,6 +133,8 @@ impl Cpu {
             Level::Portable => work(),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Level::Neon => work(),
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => work(),
             #[cfg(target_arch = "x86_64")]
             Level::Avx2(simd) => simd.run(work),
             #[cfg(target_arch = "x86_64")]
@@ -138,6 +148,8 @@ impl Cpu {
             Level::Portable => task.run(portable::Portable),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Level::Neon => task.run(neon::Neon),
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => task.run(simd128::Simd128),
             #[cfg(target_arch = "x86_64")]
             Level::Avx2(simd) => simd.run(
                 #[inline(always)]
