@@ -7,6 +7,7 @@ mod found;
 mod goal;
 mod label;
 mod layout;
+mod route;
 mod tally;
 
 pub use found::PlacedPiece;
@@ -15,4 +16,5 @@ pub(crate) use goal::Counting;
 pub use goal::Goal;
 pub use label::Label;
 pub(crate) use layout::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
+pub(crate) use route::Route;
 pub(crate) use tally::Tally;

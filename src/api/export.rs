@@ -7,7 +7,7 @@ use crate::answer::Goal;
 use crate::compile;
 use crate::report::export::{self, Export, Names, Target};
 use crate::stop::Stop;
-use crate::text::Result;
+use crate::text::{Error, ErrorKind, Result, quote};
 
 impl Case {
     /// Writes the problem for another program, with the same solutions one for one.
@@ -26,6 +26,11 @@ impl Case {
             let graph = compile::attack_graph(&board.problem, &Stop::new());
             let graph = graph.map_err(|error| board.explain_failure(error))?;
             return Ok(export::attack_graph(&board.problem, &graph));
+        }
+        if let Some(rule) = self.problem().and_then(|problem| problem.connections.first()) {
+            let message = format!("this format has no way to state {}", quote(&rule.text));
+            let hint = "without that statement, the export has every solution of the other rules";
+            return Err(Error::new(ErrorKind::Unsupported, message).with_hint(hint));
         }
         let case = self.clone().counted_plainly();
         let run = Run::prepare(&case, Goal::Count, &Options::new().symmetry(false))?;

@@ -167,7 +167,8 @@ impl Run {
                 let links: Vec<_> = options.iter().filter_map(|&id| compiled.link(id)).collect();
                 let total =
                     problem::check(&board.problem, &placed, &links).map_err(wrong_solution)?;
-                (Choices::Board(Position::new(board.layout(), &board.problem, &placed)), total)
+                let position = Position::new(board.layout(), &board.problem, &placed, &links);
+                (Choices::Board(position), total)
             }
             None if !self.matrix().is_solution(options) => {
                 return Err(wrong_solution("its options are no exact cover"));

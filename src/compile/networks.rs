@@ -36,7 +36,7 @@ pub(super) struct Networks<'a> {
     /// The options of all their links.
     pub links: Range<OptionId>,
     /// By kind: its loop or path.
-    linking: Vec<Option<usize>>,
+    routes: Vec<Option<usize>>,
 }
 
 impl<'a> Networks<'a> {
@@ -47,8 +47,9 @@ impl<'a> Networks<'a> {
         budget: &Budget,
     ) -> Result<Self> {
         let first = options.ids().end;
-        let mut networks =
-            Self { all: Vec::new(), links: first..first, linking: vec![None; problem.kinds.len()] };
+        let routes =
+            (0..problem.kinds.len() as KindId).map(|kind| problem.route_of(kind)).collect();
+        let mut networks = Self { all: Vec::new(), links: first..first, routes };
         for (statement, rule) in (0..).zip(&problem.connections) {
             budget.spend(grid.cell_count() + options.len())?;
             let is_member = |&cell: &CellId| match rule.kinds {
@@ -60,9 +61,6 @@ impl<'a> Networks<'a> {
             let start = networks.links.end;
             if rule.has_links() {
                 networks.links.end += pairs.len() as OptionId;
-                for kind in rule.kinds.iter().flat_map(FixedBitSet::ones) {
-                    networks.linking[kind] = Some(statement as usize);
-                }
             }
             let links = start..networks.links.end;
             networks.all.push(Network { statement, rule, cells, pairs, links });
@@ -80,7 +78,7 @@ impl<'a> Networks<'a> {
     pub fn moved(&self, link: OptionId, map: &Map) -> Option<OptionId> {
         let own = &self.all[self.all.partition_point(|network| network.links.end <= link)];
         let mut kinds = own.rule.kinds.iter().flat_map(FixedBitSet::ones);
-        let other = kinds.find_map(|kind| self.linking[map.kind(kind as KindId)? as usize])?;
+        let other = kinds.find_map(|kind| self.routes[map.kind(kind as KindId)? as usize])?;
         let other = &self.all[other];
         let image = moved_pair(own.pairs[(link - own.links.start) as usize], map);
         Some(other.links.start + other.pairs.binary_search(&image).ok()? as OptionId)

@@ -1,5 +1,6 @@
 //! Boards as text: for a pipe and for a terminal.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anstyle::{Ansi256Color, Style};
@@ -147,16 +148,15 @@ impl Artist {
     }
 
     fn plain_board(&self, position: &Position, marks: &[bool], out: &mut String) {
-        let cols = self.layout.cols as usize;
-        for (row, kinds) in position.kinds().chunks(cols).enumerate() {
-            for (cell, kind) in (row * cols..).zip(kinds) {
-                let terrain = &self.layout.terrain[cell..=cell];
-                let symbol = kind.map_or(terrain, |kind| &self.symbols[kind]);
+        let (cols, contents) = (self.layout.cols as usize, self.contents(position));
+        let width = contents.iter().map(|(text, _)| text.len()).fold(self.width, usize::max);
+        for (row, contents) in contents.chunks(cols).enumerate() {
+            for (cell, (text, _)) in (row * cols..).zip(contents) {
                 if marks.is_empty() {
-                    out.push_str(symbol);
-                    out.extend(std::iter::repeat_n(' ', self.width + 1 - symbol.len()));
+                    out.push_str(text);
+                    out.extend(std::iter::repeat_n(' ', width + 1 - text.len()));
                 } else {
-                    out.push_str(&padded(symbol, marks[cell], self.width));
+                    out.push_str(&padded(text, marks[cell], width));
                 }
             }
             end_line(out);
@@ -164,15 +164,14 @@ impl Artist {
     }
 
     fn labelled_board(&self, position: &Position, marks: &[bool], out: &mut String) {
-        let (kinds, margins) = (position.kinds(), Margins::new(&self.layout, self.look));
-        let contents: Vec<_> = (0..kinds.len()).map(|cell| self.cell(cell, kinds[cell])).collect();
+        let (contents, margins) = (self.contents(position), Margins::new(&self.layout, self.look));
         let width = self.cell_width(&contents, &margins);
         let cols = self.layout.cols as usize;
         for (row, contents) in contents.chunks(cols).enumerate() {
             margins.before(Some(row), out);
-            for (cell, &(text, ink)) in (row * cols..).zip(contents) {
+            for (cell, (text, ink)) in (row * cols..).zip(contents) {
                 let text = padded(text, marks.get(cell) == Some(&true), width);
-                self.square(out, &text, ink, self.paper(cell));
+                self.square(out, &text, *ink, self.paper(cell));
             }
             margins.after(row, out);
             end_line(out);
@@ -182,13 +181,10 @@ impl Artist {
 
     /// Lines run round each piece that has a shape.
     fn tiled_board(&self, position: &Position, marks: &[bool], out: &mut String) {
-        let (tiling, kinds) = (Tiling::of(position), position.kinds());
-        let margins = Margins::new(&self.layout, self.look);
-        let content = |cell: usize| {
-            let (text, ink) = self.cell(cell, kinds[cell]);
-            (format!("{text}{}", tiling.tag(cell)), ink)
-        };
-        let contents: Vec<_> = (0..kinds.len()).map(content).collect();
+        let (tiling, margins) = (Tiling::of(position), Margins::new(&self.layout, self.look));
+        let tagged = |(cell, (text, ink))| (format!("{text}{}", tiling.tag(cell)), ink);
+        let contents: Vec<_> =
+            self.contents(position).into_iter().enumerate().map(tagged).collect();
         let width = self.cell_width(&contents, &margins);
         let (cols, is_ascii) = (self.layout.cols as usize, self.look == Look::Plain);
         for (row, contents) in contents.chunks(cols).enumerate() {
@@ -214,6 +210,19 @@ impl Artist {
     fn cell_width(&self, contents: &[(impl AsRef<str>, u8)], margins: &Margins) -> usize {
         let widths = contents.iter().map(|(text, _)| text.as_ref().width());
         widths.fold(self.width.max(margins.widest_below()), usize::max)
+    }
+
+    /// What each cell shows, and in which ink. A linked piece shows its place along the way.
+    fn contents(&self, position: &Position) -> Vec<(Cow<'_, str>, u8)> {
+        let cells =
+            position.kinds().into_iter().enumerate().map(|(cell, kind)| self.cell(cell, kind));
+        let mut contents: Vec<_> = cells.map(|(text, ink)| (Cow::from(text), ink)).collect();
+        for route in &position.routes {
+            for (place, &cell) in (1..).zip(&route.cells) {
+                contents[cell as usize].0 = u32::to_string(&place).into();
+            }
+        }
+        contents
     }
 
     /// What a cell shows, and in which ink. A pipe gets no clues, which would look like pieces.

@@ -12,6 +12,7 @@ use super::{Format, Look};
 use crate::answer::{Choices, Counting, Found, Goal, Layout, Position};
 use crate::compile::Compiled;
 use crate::engine::Outline;
+use crate::matrix::connection::Edges;
 use crate::matrix::{Bounds, Matrix};
 use crate::problem::{Amount, Problem, Sense, Topology};
 use crate::text::{Result, escape_controls};
@@ -197,5 +198,14 @@ fn census(matrix: &Matrix, family: impl Fn(usize) -> &'static str) -> Vec<String
     let auxiliaries = (matrix.auxiliaries > 0).then(|| {
         format!("auxiliary options, which the pieces decide: {}", grouped(matrix.auxiliaries))
     });
-    [size].into_iter().chain(auxiliaries).chain(groups).collect()
+    let connections = matrix.connections.iter().map(|connection| {
+        let (form, edges) = match connection.edges {
+            Edges::Region(_) => ("region", "pairs of neighbours"),
+            Edges::Loop(_) => ("loop", "links, which are options"),
+            Edges::Path(_) => ("path", "links, which are options"),
+        };
+        let [cells, count] = [connection.vertices.len(), connection.edge_count()].map(grouped);
+        format!("one {form} among cells: {cells}, {edges}: {count}")
+    });
+    [size].into_iter().chain(auxiliaries).chain(groups).chain(connections).collect()
 }

@@ -22,6 +22,8 @@ struct Piece<'a> {
     colour: serde_json::Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     cells: Option<Vec<(u32, u32)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<Vec<(u32, u32)>>,
 }
 
 #[derive(Serialize)]
@@ -38,6 +40,7 @@ fn piece(placed: PlacedPiece<'_>) -> Piece<'_> {
         piece: placed.piece,
         colour: placed.colour_name.map_or(json!(placed.colour), |name| json!(name)),
         cells: placed.has_shape().then(|| placed.cells()),
+        links: placed.place.map(|_| placed.links()),
     }
 }
 

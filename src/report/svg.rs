@@ -68,6 +68,7 @@ pub(super) fn board(figure: &Figure, (x, y): (u32, u32), out: &mut String) {
     coordinates(layout, out);
     totals(layout, out);
     tiles(position, out);
+    routes(position, out);
     pieces(position, out);
     clues(position, out);
     weights(layout, out);
@@ -228,13 +229,45 @@ fn tiles(position: &Position, out: &mut String) {
     }
 }
 
-/// Each without a shape is a disc in its colour's paint, a little low where a weight needs the corner.
+/// Each loop or path is a line through the middles of its cells, with a dot on each.
+fn routes(position: &Position, out: &mut String) {
+    let layout = &*position.layout;
+    let (kinds, paints) = (position.kinds(), palette::kinds(layout));
+    let paint = |cell: u32| kinds[cell as usize].map_or(INK, |kind| paints[kind].css);
+    let middle = |cell: u32| {
+        let (x, y) = corner(layout, cell as usize);
+        (x + CELL / 2, y + CELL / 2)
+    };
+    for route in &position.routes {
+        let mut path = String::new();
+        for (from, to) in route.steps() {
+            let [(x, y), (to_x, to_y)] = [from, to].map(middle);
+            path += &format!("M{x} {y}L{to_x} {to_y}");
+        }
+        let colour = route.cells.first().map_or(INK, |&cell| paint(cell));
+        for (stroke, width) in [(INK, 4), (colour, 3)] {
+            out.push_str(&format!(
+                "<path d=\"{path}\" stroke=\"{stroke}\" stroke-width=\"{width}\" stroke-linecap=\"round\"/>\n"
+            ));
+        }
+        for (index, &cell) in route.cells.iter().enumerate() {
+            let ((x, y), fill) = (middle(cell), paint(cell));
+            let radius = if route.neighbours(index).len() < 2 { 10 } else { 4 };
+            out.push_str(&format!(
+                "<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" stroke=\"{INK}\"/>\n"
+            ));
+        }
+    }
+}
+
+/// Each without a shape or links is a disc in its colour's paint, a little low where a weight needs the corner.
 fn pieces(position: &Position, out: &mut String) {
     let layout = &*position.layout;
     let (symbols, paints) = (symbols::pictorial(layout, true), palette::kinds(layout));
     let (radius, drop) = if layout.weights.is_empty() { (16, 0) } else { (13, 5) };
+    let stops = position.stops();
     for (piece, &(cell, kind)) in position.pieces.iter().enumerate() {
-        if !position.shape(piece).is_empty() {
+        if !position.shape(piece).is_empty() || stops.contains_key(&cell) {
             continue;
         }
         let (x, y) = corner(layout, cell as usize);

@@ -49,7 +49,7 @@ impl<'a> Builder<'a> {
             let hint = "without `as a …`, `connect` joins pieces of any shape into one region";
             return Err(self.outline.error(rule, message).with_hint(hint));
         }
-        match self.problem.connections.iter().find(|it| it.has_links() && it.has_kind(kind)) {
+        match self.problem.route_of(kind).map(|index| &self.problem.connections[index]) {
             Some(earlier) => {
                 let error = self.outline.error(rule, format!("{kinds} are linked twice"));
                 Err(error

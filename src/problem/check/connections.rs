@@ -6,8 +6,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::line;
 use super::{Position, Verdict, Violation};
-use crate::problem::model::{CellId, Connection, Joining, Link, Terrain};
+use crate::problem::model::{CellId, Connection, Joining, Link, Problem, Terrain};
 use crate::problem::names::counted;
+
+impl Problem {
+    pub fn are_neighbours(&self, connection: &Connection, a: CellId, b: CellId) -> bool {
+        self.reached(connection, a).contains(&b) || self.reached(connection, b).contains(&a)
+    }
+
+    fn reached(&self, connection: &Connection, from: CellId) -> impl Iterator<Item = CellId> {
+        connection.moves.iter().flat_map(move |step| line(&self.board, from, step))
+    }
+}
 
 impl Position<'_> {
     pub(super) fn connections(&self, links: &[Link]) -> Verdict {
@@ -38,14 +48,10 @@ impl Position<'_> {
         cells.filter(|&cell| self.is_member(connection, cell)).collect()
     }
 
-    fn reached(&self, connection: &Connection, from: CellId) -> impl Iterator<Item = CellId> {
-        connection.moves.iter().flat_map(move |step| line(&self.problem.board, from, step))
-    }
-
     fn region(&self, connection: &Connection) -> Result<(), String> {
         let members = self.members(connection);
         let joins = members.iter().flat_map(|&cell| {
-            let neighbours = self.reached(connection, cell);
+            let neighbours = self.problem.reached(connection, cell);
             let first_of_piece = self.occupant(cell).map(|piece| piece.cell);
             let joined = neighbours.filter(|&it| self.is_member(connection, it));
             joined.chain(first_of_piece).map(move |other| [cell, other])
@@ -77,8 +83,7 @@ impl Position<'_> {
         let owner = linking.find(|it| link.iter().all(|&cell| self.is_member(it, cell)));
         let why = match owner {
             None => "they do not hold pieces of one loop or path".to_owned(),
-            Some(it) if self.reached(it, from).contains(&to) => return Ok(()),
-            Some(it) if self.reached(it, to).contains(&from) => return Ok(()),
+            Some(it) if self.problem.are_neighbours(it, from, to) => return Ok(()),
             Some(it) => format!("they are not neighbours in `{}`", it.text),
         };
         let [from, to] = link.map(|cell| self.problem.board.cell_name(cell));

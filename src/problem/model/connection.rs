@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{CellId, Move};
+use super::{CellId, KindId, Move, Problem};
 
 /// Two cells, in reading order, whose pieces follow each other on a loop or a path.
 pub(crate) type Link = [CellId; 2];
@@ -33,7 +33,14 @@ impl Connection {
         self.form != Joining::Region
     }
 
-    pub fn has_kind(&self, kind: super::KindId) -> bool {
+    pub fn has_kind(&self, kind: KindId) -> bool {
         self.kinds.as_ref().is_some_and(|kinds| kinds.contains(kind as usize))
+    }
+}
+
+impl Problem {
+    /// The loop or path that a kind belongs to, as an index into [`Self::connections`].
+    pub fn route_of(&self, kind: KindId) -> Option<usize> {
+        self.connections.iter().position(|it| it.has_links() && it.has_kind(kind))
     }
 }

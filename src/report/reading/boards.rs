@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::cells::{Cells, without_trimmings};
+use super::places::{self, Numbered, Piece};
 use super::{Claim, Notation, is_columns, misread, squeezed};
 use crate::answer::{BLOCKED, Layout, OPEN, WALL};
 use crate::problem::{CellId, Colour, KindId, Placement, Problem, counted};
@@ -35,6 +36,8 @@ pub(super) struct JsonPiece {
     piece: String,
     colour: Option<Colour>,
     cells: Option<Vec<(i64, i64)>>,
+    #[serde(default)]
+    links: Vec<(i64, i64)>,
 }
 
 impl<'a> BoardNotation<'a> {
@@ -79,18 +82,25 @@ impl<'a> BoardNotation<'a> {
         }
     }
 
-    fn board(&self, source: &Source, lines: &[&str]) -> Result<Claim<Placement>> {
-        let span = source.span_of(lines[0]);
+    fn board(&self, source: &Source, lines: &[&str]) -> Result<Claim<Piece>> {
+        let (first_line, line_count) = (lines[0], lines.len());
         let lines = without_trimmings(&self.layout, lines);
+        let has_ranks = lines.len() < line_count;
         let has_room =
             self.problem.objective.is_some() && lines.len() > self.layout.rows.max(1) as usize;
         let value = lines.first().and_then(|line| line.parse().ok()).filter(|_| has_room);
-        let cells = Cells::read(&self.layout, source, &lines[usize::from(value.is_some())..])?;
+        let rows = &lines[usize::from(value.is_some())..];
+        let cells = Cells::read(&self.layout, source, rows, has_ranks)?;
         let is_in = |words: &Vocabulary| cells.words.iter().all(|&word| words.contains_key(word));
-        let words =
-            if is_in(&self.digits) && !is_in(&self.symbols) { &self.digits } else { &self.symbols };
+        let is_digits = !self.has_links() && is_in(&self.digits) && !is_in(&self.symbols);
+        let words = if is_digits { &self.digits } else { &self.symbols };
+        let mut numbered = Vec::new();
         let (mut chosen, mut seen) = (Vec::new(), vec![false; cells.words.len()]);
         for (cell, &word) in cells.words.iter().enumerate() {
+            if let Some(number) = self.numbered(cell, word) {
+                numbered.push(number);
+                continue;
+            }
             let kinds = match words.get(word.split(TAG).next().unwrap_or(word)) {
                 _ if seen[cell] => continue,
                 Some(kinds) => kinds,
@@ -112,16 +122,39 @@ impl<'a> BoardNotation<'a> {
                 }
             })?);
         }
-        Ok(Claim { chosen, value, span })
+        let mut chosen = chosen.into_iter().map(Piece::from).collect();
+        if !numbered.is_empty() {
+            let pieces = places::interpret(self.problem, chosen, numbered, value);
+            chosen = pieces.map_err(|why| misread(source, first_line, why))?;
+        }
+        Ok(Claim { chosen, value, span: source.span_of(first_line) })
+    }
+
+    fn has_links(&self) -> bool {
+        self.problem.connections.iter().any(|connection| connection.has_links())
+    }
+
+    /// The word as the place of a linked piece, if it can be that.
+    fn numbered(&self, cell: usize, word: &str) -> Option<Numbered> {
+        let place = word.parse().ok().filter(|&place| place > 0 && self.has_links())?;
+        let kinds = self.symbols.get(word).into_iter().flatten().copied();
+        let unlinked = kinds.filter(|&kind| self.problem.route_of(kind).is_none()).map(Some);
+        let clue = (self.layout.clue(cell) == Some(word)).then_some(None);
+        Some(Numbered::new(self.problem, cell as CellId, place, unlinked.chain(clue).collect()))
     }
 
     fn unknown_symbol(&self, source: &Source, word: &str) -> Error {
         let legend = Artist::new(&self.layout, Look::Plain).legend();
-        misread(source, word, format!("{} is not a piece of this problem", quote(word)))
-            .with_note(format!("the symbols are:   . empty   {}", legend.trim_end()))
+        let error =
+            misread(source, word, format!("{} is not a piece of this problem", quote(word)))
+                .with_note(format!("the symbols are:   . empty   {}", legend.trim_end()));
+        match self.has_links() {
+            true => error.with_hint("write a linked piece as its place along the way, from 1"),
+            false => error,
+        }
     }
 
-    fn columns(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<Placement>>> {
+    fn columns(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<Piece>>> {
         let is_one_number = self.layout.rows == 1 && self.layout.kinds.len() == 1;
         let (mut claims, mut value) = (Vec::new(), None);
         for (index, line) in lines.iter().enumerate() {
@@ -140,7 +173,7 @@ impl<'a> BoardNotation<'a> {
         Ok(claims)
     }
 
-    fn column_line(&self, source: &Source, line: &str) -> Result<Vec<Placement>> {
+    fn column_line(&self, source: &Source, line: &str) -> Result<Vec<Piece>> {
         let (rows, kinds) = (self.layout.rows as usize, self.layout.kinds.len());
         if line.split('|').count() != kinds {
             let message = format!(
@@ -166,7 +199,7 @@ impl<'a> BoardNotation<'a> {
                         number.parse().map_err(|_| format!("{} is not a column", quote(number)));
                     let cell = col.and_then(|col| self.cell(row, col));
                     let cell = cell.map_err(|why| misread(source, word, why))?;
-                    chosen.push(Placement::single(cell, kind as KindId));
+                    chosen.push(Placement::single(cell, kind as KindId).into());
                 }
             }
         }
@@ -175,10 +208,10 @@ impl<'a> BoardNotation<'a> {
 }
 
 impl Notation for BoardNotation<'_> {
-    type Part = Placement;
+    type Part = Piece;
     type Json = JsonPiece;
 
-    fn decode(&self, json: JsonPiece) -> Result<Placement, String> {
+    fn decode(&self, json: JsonPiece) -> Result<Piece, String> {
         let layout = &self.layout;
         let kind = layout.kinds.iter().position(|&kind| {
             layout.pieces[kind.piece].name == json.piece
@@ -187,24 +220,25 @@ impl Notation for BoardNotation<'_> {
         let kind =
             kind.ok_or_else(|| format!("no {} of that colour is in play", quote(&json.piece)))?;
         let first = self.cell(json.row, json.col)?;
-        let Some(cells) = json.cells else {
-            return self.placement(&[kind as KindId], &[first]);
+        let on_board = |list: &[(i64, i64)]| -> Result<Vec<CellId>, String> {
+            list.iter().map(|&(row, col)| self.cell(row, col)).collect()
         };
-        let cells: Vec<_> = cells.iter().map(|&(row, col)| self.cell(row, col)).try_collect()?;
+        let cells = json.cells.as_deref().map_or(Ok(vec![first]), on_board)?;
         if cells.iter().min() != Some(&first) {
             return Err("`row` and `col` are not the first of the piece's `cells`".to_owned());
         }
-        self.placement(&[kind as KindId], &cells)
+        let placement = self.placement(&[kind as KindId], &cells)?;
+        Ok(Piece { placement, links: on_board(&json.links)? })
     }
 
-    fn paragraph(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<Placement>>> {
+    fn paragraph(&self, source: &Source, lines: &[&str]) -> Result<Vec<Claim<Piece>>> {
         if lines.len() == 1 && squeezed(lines[0]) == self.legend {
             return Ok(Vec::new());
         }
 
         // On a terminal, an optimum stands apart from its boards.
         let is_value = self.problem.objective.is_some() && lines.len() == 1;
-        let may_be_columns = self.shaped.is_empty() || is_value;
+        let may_be_columns = (self.shaped.is_empty() && !self.has_links()) || is_value;
         match self.board(source, lines) {
             Err(_) if may_be_columns && lines.iter().all(|line| is_columns(line)) => {
                 self.columns(source, lines)

@@ -48,8 +48,14 @@ pub(super) fn without_trimmings<'a, 'b>(
 }
 
 impl<'a> Cells<'a> {
-    /// `lines` are trimmed, and there is at least one.
-    pub fn read(layout: &Layout, source: &Source, lines: &[&'a str]) -> Result<Self> {
+    /// `lines` are trimmed, and there is at least one. `has_ranks` says that they are known to be
+    /// a terminal's.
+    pub fn read(
+        layout: &Layout,
+        source: &Source,
+        lines: &[&'a str],
+        has_ranks: bool,
+    ) -> Result<Self> {
         let (rows, cols) = (layout.rows as usize, layout.cols as usize);
         let is_framed = is_border(lines[0]) && lines[0].chars().count() > 2 * cols && cols > 0;
         let found = if is_framed { lines.len() / 2 } else { lines.len() };
@@ -63,7 +69,7 @@ impl<'a> Cells<'a> {
             let line = if is_framed { lines[2 * row + 1] } else { lines[row] };
             match is_framed {
                 true => cells.add_framed_row(lines[2 * row], line),
-                false => cells.add_row(layout, row, line),
+                false => cells.add_row(layout, row, line, has_ranks),
             }
             let found = cells.words.len() - row * cols;
             if found != cols {
@@ -75,7 +81,7 @@ impl<'a> Cells<'a> {
         Ok(cells)
     }
 
-    fn add_row(&mut self, layout: &Layout, row: usize, line: &'a str) {
+    fn add_row(&mut self, layout: &Layout, row: usize, line: &'a str, has_rank: bool) {
         let mut words: Vec<_> = words_of(line).collect();
         let has_total = matches!(layout.row_totals.get(row), Some(Some(_)));
         let is_number = |word: &&str| word.parse::<u32>().is_ok();
@@ -83,7 +89,7 @@ impl<'a> Cells<'a> {
             words = line.split_inclusive(|_| true).collect();
         } else if words.len() == self.cols + 1 + usize::from(has_total)
             && is_number(&words[0])
-            && !words.iter().all(is_number)
+            && (has_rank || !words.iter().all(is_number))
         {
             // A terminal's row, after its rank.
             words = words[1..=self.cols].to_vec();

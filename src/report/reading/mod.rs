@@ -3,6 +3,7 @@
 mod boards;
 mod cells;
 mod options;
+mod places;
 mod verdict;
 
 pub(crate) use verdict::{nothing_to_check, verify_board, verify_cover};

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::boards::BoardNotation;
 use super::options::CoverNotation;
-use super::{Claim, read};
+use super::{Claim, places, read};
 use crate::answer::Layout;
 use crate::matrix::dlx::DlxFile;
 use crate::matrix::{Bounds, OptionId};
-use crate::problem::{self, Amount, Problem, counted};
+use crate::problem::{Amount, Problem, counted};
 use crate::text::{Error, ErrorKind, Result, Source, quote};
 
 /// Tells `valid` the value of each solution in `text`, a part of `source`, up to the first that
@@ -27,7 +27,7 @@ pub(crate) fn verify_board(
     if claims.is_empty() && problem.board.terrain.is_empty() {
         claims.push(Claim { chosen: Vec::new(), value: None, span: source.span_of(text) });
     }
-    judge(source, &claims, |placed| problem::check(problem, placed, &[]).map_err(|it| it.0), valid)
+    judge(source, &claims, |pieces| places::check(problem, pieces), valid)
 }
 
 /// The same for a `.dlx` file.

@@ -65,6 +65,7 @@ pub(crate) fn bounded<'m>(task: &Task<'m>) -> Proposal<'m> {
     let matrix = task.matrix();
     let has_bound = if task.subproblem.costs.is_empty() {
         task.want.is_selective()
+            && matrix.connections.is_empty()
             && matrix.items.iter().any(|bounds| bounds.lo > 1)
             && matrix.options.values().iter().all(|entry| entry.tint() == 0)
     } else {

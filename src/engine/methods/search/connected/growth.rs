@@ -33,22 +33,39 @@ impl Connected<'_> {
     /// with the fewest.
     fn next_link(&mut self, node: &mut Node) -> Option<(Choice, OptionId)> {
         let salt = node.rng.as_mut().map_or(0, |rng| rng.word() as u32);
-        let graph = &self.graph;
-        let parts = graph.parts.iter().filter(|part| part.form != Form::Region);
-        let vertices = parts.flat_map(|part| part.vertices.clone().map(|id| (id, part.form)));
-        let open = vertices.filter(|&(id, _)| {
-            let vertex = graph.vertex(id);
-            vertex.is_required && vertex.degree < 2 && self.live_links(id).next().is_some()
-        });
-        let (id, form) = open.min_by_key(|&(id, _)| self.spare_links(id))?;
+        let (id, form) = self.most_constrained()?;
         let links = self.live_links(id);
         let (_, option) =
             links.min_by_key(|&(to, option)| (self.spare_links(to), option ^ salt))?;
         let among = self.live_links(id).count() as u32;
         // A path may end anywhere.
-        let need = if form == Form::Loop { 2 - u32::from(graph.vertex(id).degree) } else { 0 };
-        self.work += 2 * graph.arcs.values().len() as u64;
+        let need = if form == Form::Loop { 2 - u32::from(self.graph.vertex(id).degree) } else { 0 };
         Some((Choice { need: need.min(among), among }, option))
+    }
+
+    /// The first of the vertices that lack a link, and have the fewest to spare.
+    fn most_constrained(&mut self) -> Option<(VertexId, Form)> {
+        let (mut best, mut fewest) = (None, i32::MAX);
+        for part in self.graph.parts.iter().filter(|part| part.form != Form::Region) {
+            // The items have already made the choices that leave less than this.
+            let least = i32::from(part.form == Form::Loop);
+            for id in part.vertices.clone() {
+                let vertex = self.graph.vertex(id);
+                self.work += 1;
+                if !vertex.is_required || vertex.degree == 2 {
+                    continue;
+                }
+                self.work += 3 * self.graph.arcs[id].len() as u64;
+                let spare = self.spare_links(id);
+                if spare < fewest && self.live_links(id).next().is_some() {
+                    (best, fewest) = (Some((id, part.form)), spare);
+                }
+                if fewest <= least {
+                    return best;
+                }
+            }
+        }
+        best
     }
 
     /// Of a region's occupied pieces, the one with the fewest options beside it. If there are

@@ -1,8 +1,9 @@
 //! The search with connections: wraps a space, and prunes what can no longer be joined.
 //!
-//! Taking a link rules out the one that would close its chain too soon. Before each real choice, a
+//! Taking a link rules out the one that would close its chain too soon. Before a real choice, a
 //! walk through what is still possible finds the vertices that are cut off, and those without which
-//! others would be. When nothing is left to decide, the same walk is an exact test.
+//! others would be. Walks get rarer while they find nothing and the search does not turn back. When
+//! nothing is left to decide, the same walk is an exact test.
 
 mod graph;
 mod growth;
@@ -26,6 +27,8 @@ pub(crate) struct Connected<'m> {
     /// Options that are about to be ruled out.
     barred: Vec<OptionId>,
     walk: Walk,
+    /// The choices since the search last turned back, or a walk last found something.
+    calm: u32,
     work: Work,
 }
 
@@ -43,11 +46,12 @@ impl<'m> Connected<'m> {
             marks: Vec::new(),
             barred: Vec::new(),
             walk: Walk::default(),
+            calm: 0,
             work: 0,
         })
     }
 
-    /// About what the walks on one path to a solution cost.
+    /// About the most that the walks on one path to a solution cost.
     pub fn dive_work(matrix: &Matrix) -> f64 {
         let vertices: usize = matrix.connections.iter().map(|it| it.vertices.len()).sum();
         let edges: usize = matrix.connections.iter().map(|it| it.edge_count()).sum();
@@ -75,9 +79,12 @@ impl<'m> Connected<'m> {
             if branch != Branch::Solution && branch.real_choice().is_none() {
                 return Ok(branch);
             }
-            let findings = (0..self.graph.parts.len()).map(|part| self.examine(part));
-            let finding = findings.max().unwrap_or(Finding::Nothing);
+            self.calm += 1;
+            let is_due = branch == Branch::Solution || self.calm.is_multiple_of(self.calm.isqrt());
+            let parts = if is_due { 0..self.graph.parts.len() } else { 0..0 };
+            let finding = parts.map(|part| self.examine(part)).max().unwrap_or(Finding::Nothing);
             if finding != Finding::Nothing {
+                self.calm = 0;
                 node.candidates.truncate(base);
             }
             match (finding, branch) {
@@ -115,6 +122,7 @@ impl Space for Connected<'_> {
         let Some((taken, mark)) = self.marks.pop() else { return };
         self.taken.drain(taken..).for_each(|option| self.is_taken[option as usize] = false);
         self.graph.undo(mark);
+        self.calm = 0;
     }
 
     fn is_live(&self, option: OptionId) -> bool {
