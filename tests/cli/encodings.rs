@@ -10,11 +10,11 @@ fn assert_silent(run: Run, answer: &str) {
 }
 
 #[test]
-fn a_named_encoding_is_for_the_files_that_are_not_utf_8() {
+fn a_named_encoding_is_obeyed_unless_the_file_has_a_mark() {
     let utf_16: Vec<_> = "forêt mer".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let table: [(&str, &[u8]); 5] = [
         ("windows-1252", b"for\xeat mer"),
-        ("latin1", "forêt mer".as_bytes()),
+        ("latin1", "\u{feff}forêt mer".as_bytes()),
         ("gbk", b"for\xa8\xbat mer"),
         ("utf-16le", &utf_16),
         ("shift_jis", &[b"\xff\xfe", &utf_16[..]].concat()),
@@ -25,8 +25,13 @@ fn a_named_encoding_is_for_the_files_that_are_not_utf_8() {
     }
     let scratch = Scratch::new().file("a.q", FOREST).file("a.txt", b"for\xeat mer");
     assert_eq!(scratch.line("a.q a.txt --encoding klingon").status, 2);
-    let run = scratch.line("a.q a.txt --encoding utf-8");
+    let run = scratch.line("a.q a.txt");
     assert!(run.status == 1 && run.stderr.contains("a.txt:1:4"), "{run}");
+
+    // These two bytes of GBK happen to be a letter in UTF-8 too.
+    let scratch =
+        Scratch::new().file("a.q", FOREST.replace("forêt", "山")).file("a.txt", b"\xc9\xbd.");
+    assert_silent(scratch.line("a.q a.txt --encoding gbk"), "1");
 }
 
 #[test]
@@ -42,7 +47,7 @@ fn the_bytes_of_a_comment_never_matter() {
 }
 
 #[test]
-fn a_guess_at_gbk_is_said_wherever_it_matters() {
+fn bad_bytes_outside_comments_need_an_encoding() {
     let scratch = Scratch::new()
         .file("name.q", b"# \xe9\nlet \xb5\xe3 = 1\nboard \xb5\xe3\nplace 1 rook")
         .file("grid.q", b"board 1\ngrid g { #\xb5\xe3 }\nplace 1 rook")
@@ -50,8 +55,8 @@ fn a_guess_at_gbk_is_said_wherever_it_matters() {
         .file("piece.q", b"\npiece \xb5\xe3 = rook");
     for (file, place) in [("name.q", "name.q:2"), ("grid.q", "grid.q:2"), ("user.q", "piece.q:2")] {
         let run = scratch.line(file);
-        let warns = run.stderr.contains(place) && run.stderr.contains("--encoding");
-        assert!(run.stdout == "1\n" && warns, "{run}");
+        let is_named = run.stderr.contains(place) && run.stderr.contains("--encoding");
+        assert!(run.status == 1 && is_named, "{run}");
         assert_silent(scratch.line(&format!("{file} --encoding gbk")), "1");
     }
 }

@@ -29,7 +29,6 @@ fn shapes() {
         with_rooks(&[
             "piece p = shape",
             "piece p = shape { .. }",
-            "piece p = shape {\nxx\nx\n}",
             "piece p = shape {\nxx\npiece q = shape { x }",
             "piece p = shape { xx } unfliped",
             "piece p = domino unturned",
@@ -208,15 +207,7 @@ fn sizes_past_the_limits() {
 
 #[test]
 fn doubtful_rules() {
-    let texts = [
-        "place 2 kings\nrequire 1 king attacking each king",
-        "place 2 kings\nrequire 1 king attacking each king\nignore attacks",
-        "place 1 king\nsymmetric under shifts",
-        "piece p = shape {\n xx\nxx\n}\nplace 1 p",
-        "piece p = shape {\n0 1\n1 1\n}\nplace 1 p",
-        "piece p = shape { xx\n  xx\n} + shape {\n  ab\n c.\n}\nplace 1 p",
-        "place 1 domino\nblock at b1, a2\nfix domino at a1",
-    ];
+    let texts = ["place 1 domino\nblock at b1, a2\nfix domino at a1"];
     let warnings = texts.map(|text| {
         let case = qsolve::Model::parse(&format!("board 3\n{text}")).unwrap().case().unwrap();
         case.warnings().iter().map(|warning| warning.render(false) + "\n\n").collect::<String>()

@@ -1,5 +1,6 @@
 //! End-to-end tests of the `qsolve` binary.
 
+mod ambiguity;
 mod answers;
 mod checkpoints;
 #[cfg(unix)]

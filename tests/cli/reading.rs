@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 use crate::support::{Run, Scratch};
 
 /// Runs a problem whose optimum adds up each cell's value times its place in reading order.
-fn weigh(items: &str, value: &str, data: impl AsRef<[u8]>) -> Run {
+pub fn weigh(items: &str, value: &str, data: impl AsRef<[u8]>) -> Run {
     let text = format!(
         "input {items}\nboard g\nplace rows * cols stones\n\
          maximize ({value}) * (cols * (row - 1) + col)"
@@ -14,7 +14,7 @@ fn weigh(items: &str, value: &str, data: impl AsRef<[u8]>) -> Run {
 }
 
 #[track_caller]
-fn assert_read(items: &[&str], value: &str, expected: &str, texts: &[&str]) {
+pub fn assert_read(items: &[&str], value: &str, expected: &str, texts: &[&str]) {
     for (items, text) in items.iter().flat_map(|it| texts.iter().map(move |text| (it, text))) {
         let run = weigh(items, value, text);
         let seen = (run.status, run.stdout.trim_end(), run.stderr.as_str());
@@ -23,7 +23,7 @@ fn assert_read(items: &[&str], value: &str, expected: &str, texts: &[&str]) {
 }
 
 #[track_caller]
-fn assert_refused(items: &[&str], cause: &str, texts: &[&str]) {
+pub fn assert_refused(items: &[&str], cause: &str, texts: &[&str]) {
     for (items, text) in items.iter().flat_map(|it| texts.iter().map(move |text| (it, text))) {
         let run = weigh(items, "1", text);
         assert_eq!((run.status, run.stdout.as_str()), (1, ""), "{items} on {text:?}");
@@ -168,35 +168,32 @@ fn a_character_is_what_a_reader_sees_as_one() {
 
 #[test]
 fn the_words_for_doubtful_data() {
-    let runs: [(&str, &[u8]); 11] = [
+    let runs: [(&str, &[u8]); 12] = [
         ("g[]", b"1,200\t2,500\n3,000\t4,100\n"),
         ("g[]", b"1,5;2,5\n"),
         ("g[]", b"1\t\t2\n3\t4\t\n"),
         ("g[] of labels", b"[[a, b], [c, d]\n"),
-        ("g[] of labels", b"old town,sea\nsea,new town\n"),
+        ("g[] of labels", b"A 1,B 2\n"),
         ("g[]", b"101\n011\n"),
         ("g[]", b"530\n069\n"),
-        ("g[] of \"\u{2b1b}\"", "\u{2b1b}\u{fe0f}".as_bytes()),
         ("g[] of labels", b"mer mer\nmer for\xeat\n"),
-        ("g[] of labels", b"mer mer\nmer caf\xe9\n"),
-        ("g[1, 5] of labels", b"for\xeat\n"),
+        ("g[] of labels", b"red,sea\nRed,sea\n"),
+        ("g[] of labels", b"Level 1\n\nred,sea\n"),
+        ("g[]", b"0,1,2\n5,9,2\n"),
+        ("g[] of labels", b"2.|.3\n--+--\n3.|.4\n"),
     ];
     let transcript = runs.map(|(items, data)| format!("{}\n", weigh(items, "1", data)));
     assert_snapshot!(transcript.concat());
 }
 
 #[test]
-fn a_label_that_occurs_nowhere_is_doubted() {
+fn a_label_that_occurs_nowhere_is_named() {
     let runs = [
         ("g[] of labels", "g == \"x\"", "X . o"),
         ("g[] of \"X.\"", "\"#\" != (g)", "X."),
-        ("g[] of \"xX.\"", "g == \"x\"", "X."),
         ("repeat { g[] of labels }", "g[1, 1] == \"forrest\"", "sea forest\n\nsea 7"),
         ("g[]", "g == \"x\"", "1 2"),
         ("g[] of labels", "g == 0", "O ."),
-        ("g[] of labels", "g == \"forêt\"", "fore\u{302}t mer"),
-        ("g[] of labels", "g == \"\u{2b1b}\"", "\u{2b1b}\u{2b1b}\u{fe0f}"),
-        ("g[] of labels", "g == \"sea\"", "Sea sea"),
     ];
     let transcript = runs.map(|(items, value, data)| weigh(items, value, data).stderr + "\n");
     assert_snapshot!(transcript.concat());
@@ -225,11 +222,8 @@ fn a_column_of_numbers_is_not_always_in_doubt() {
 
 #[test]
 fn names_in_knuths_format_are_bytes() {
-    let tints: [[&[u8]; 2]; 7] = [
+    let tints: [[&[u8]; 2]; 4] = [
         [b"\xa1", b"\xa2"],
-        [b"\xa1\xa1", b"\xa3\xa0"],
-        [b"\x80", b"\xa2\xe3"],
-        [b"\xa3\xc1", b"A"],
         [b"\x85", b"\xa0"],
         ["Ａ".as_bytes(), b"A"],
         ["‘".as_bytes(), "’".as_bytes()],
@@ -240,8 +234,9 @@ fn names_in_knuths_format_are_bytes() {
         assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("1\n", ""), "{one:?}");
     }
     let printed = |text: &[u8]| Scratch::new().file("a.dlx", text).line("a.dlx --all").answer();
-    assert_eq!(printed(b"\xb5\xe3\n\xb5\xe3\n"), "点\n");
-    assert_eq!(printed(b"caf\xe9\ncaf\xe9\n"), "café\n");
+    let scratch = Scratch::new().file("a.dlx", b"caf\xe9\ncaf\xe9\n");
+    assert!(scratch.line("a.dlx").stderr.contains("--encoding"));
+    assert_eq!(scratch.line("a.dlx --all --encoding latin1").answer(), "café\n");
     assert_eq!(
         printed(&[b"| \xe9\n", "２｜é\u{a0}｜ s\né\né s：x".as_bytes()].concat()),
         "é\né s:x\n"

@@ -9,6 +9,7 @@ mod placements;
 mod require;
 mod rules;
 mod sites;
+mod size;
 mod sum;
 mod symmetry;
 mod tally;
@@ -46,6 +47,7 @@ pub(super) fn problem(outline: &Outline, mut values: Values, pace: &Pace) -> Res
     let mut builder = Builder::new(outline, &values, size, pace);
     builder.add_terrain()?;
     builder.add_kinds()?;
+    builder.check_rule_sizes()?;
     builder.add_rules()?;
     builder.add_goal()?;
     let Builder { mut problem, identities, .. } = builder;
