@@ -8,9 +8,8 @@ use crate::text::{
     with_ascii_twins,
 };
 
-const FORMAT: &str = "a `.dlx` file names its items on one line, as in `a b c | d`, with the \
-    secondary ones after the bar; each later line is an option, such as `a d`, and a line that \
-    starts with `|` or `//` is a comment";
+const FORMAT: &str = "a `.dlx` file has a line of items, such as `a b | c`, then one option a line, \
+    such as `a c`; a comment starts with `|` or `//`";
 
 #[derive(Clone, Debug)]
 pub(crate) struct DlxFile {

@@ -3,8 +3,7 @@
 use super::{Encoding, Error, ErrorKind, Result};
 
 const CTRL_Z: char = '\u{1a}';
-pub(super) const SAVE_AS_TEXT: &str =
-    "save it as plain text or CSV in UTF-8, or name its encoding, as in `--encoding windows-1252`";
+pub(super) const SAVE_AS_TEXT: &str = "save it as plain text or CSV in UTF-8, or name its encoding, as in `--encoding gbk` or `windows-1252`";
 
 /// The first bytes of files that people mistake for text, and what those are.
 const SIGNATURES: [(&[u8], &str); 6] = [

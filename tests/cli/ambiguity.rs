@@ -5,7 +5,6 @@ use qsolve::{Model, Options, Source};
 
 use crate::mistakes::{refusals, with_rooks};
 use crate::reading::{assert_read, assert_refused, weigh};
-use crate::support::Scratch;
 
 const LABELS: [&str; 2] = ["g[] of labels", "g[2, 2] of labels"];
 
@@ -90,7 +89,8 @@ fn what_is_no_row_is_blamed_by_name() {
     let unsized_labels = &LABELS[..1];
     let titled = ["Level 1\n\nred,red\nsea,sea", "Level 1\nred,red\nsea,sea", "Level 1\na b\nc d"];
     assert_refused(unsized_labels, "title", &titled);
-    assert_refused(unsized_labels, "title", &["# level 1\na b c\nd e f"]);
+    assert_refused(unsized_labels, "comments", &["# level 1\na b c", "a b c\n// next row\nd e f"]);
+    assert_refused(unsized_labels, "indentation", &[" ab\ncd", "ab\n cd\nef"]);
     assert_refused(&["g[]", "g[2, 2]", "n, g[n, n]"], "title", &["Sample Input\n1 2\n3 4"]);
     assert_refused(&["g[]", LABELS[0]], "fence", &["```\n123\n456"]);
     assert_refused(&["g[]", LABELS[0]], "`sep=`", &["sep=|\n1 2\n3 4"]);
@@ -103,11 +103,12 @@ fn what_is_no_row_is_blamed_by_name() {
 }
 
 #[test]
-fn a_size_says_that_every_value_is_a_cell() {
+fn a_size_or_the_other_rows_can_show_that_every_value_is_a_cell() {
     assert_read(&["g[2, 3]"], "g", "14", &["0,1,2\n0,0,1"]);
     assert_read(&["g[2, 1]"], "g", "123", &["101\n011"]);
     assert_read(&["g[2, 3] of labels", "g[] of \"|.\""], "g == \"|\"", "7", &[".|.\n.|."]);
     assert_read(&LABELS, "g == \"-\"", "5", &["+-\n-+"]);
+    assert_read(&LABELS, "g == \"#\"", "1", &["# sea\nsea sea", "#a\n  bc"]);
     assert_read(&LABELS, "g == \"start\"", "1", &["start .\n. ."]);
 }
 
@@ -117,13 +118,13 @@ fn data_without_a_case_is_refused() {
     assert_read(&["k, repeat k { g[] }", "repeat { n, stop if n == 0, g[n, n] }"], "g", "", &["0"]);
 }
 
-/// The cells of a shape that may not turn, on the smallest board that holds it.
-fn drawn(picture: &str, [rows, cols]: [u32; 2]) -> String {
+/// A shape that may not turn covers a board of its own form in one way, and no other board.
+#[track_caller]
+fn assert_drawn(picture: &str, expected: &str) {
+    let board = expected.replace('.', "#").replace('x', ".").replace('/', "\n");
     let text =
-        format!("piece p \"x\" = shape {{{picture}}} unturned\nboard {rows} x {cols}\nplace 1 p");
-    let board = Scratch::new().file("a.q", text).line("a.q --all").answer();
-    let row = |line: &str| line.replace(' ', "").replace(|it| it != '.', "x");
-    board.lines().map(row).collect::<Vec<_>>().join("/")
+        format!("piece p = shape {{{picture}}} unturned\nboard {{\n{board}\n}}\nplace 1 p\ncover");
+    assert_eq!(count(Model::parse(&text)), "1", "{picture}");
 }
 
 #[test]
@@ -144,12 +145,12 @@ fn a_shape_means_what_it_shows() {
         r#" [" xx", "xx "] "#,
     ];
     for picture in skews {
-        assert_eq!(drawn(picture, [2, 3]), ".xx/xx.", "{picture}");
+        assert_drawn(picture, ".xx/xx.");
     }
-    assert_eq!(drawn("\nx x\nxxx\n", [2, 3]), "x.x/xxx");
-    assert_eq!(drawn("\nx\nxx\n", [2, 2]), "x./xx");
-    assert_eq!(drawn(" x x\nx x ", [2, 2]), "xx/xx");
-    assert_eq!(drawn("\n00\n.0\n", [2, 2]), "xx/.x");
+    assert_drawn("\nx x\nxxx\n", "x.x/xxx");
+    assert_drawn("\nx\nxx\n", "x./xx");
+    assert_drawn(" x x\nx x ", "xx/xx");
+    assert_drawn("\n00\n.0\n", "xx/.x");
 }
 
 #[test]

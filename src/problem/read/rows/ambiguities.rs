@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{GridReader, Line};
 use crate::problem::read::grid::Grid;
 use crate::problem::read::trimmings::{
-    DELETE_TITLE, are_default_names, has_bar, is_rule, stray_line,
+    DELETE_TITLE, are_default_names, has_bar, is_comment, is_rule, stray_line,
 };
 use crate::problem::read::words::{characters, has_word};
 use crate::syntax::ast::Content;
@@ -35,23 +35,52 @@ impl GridReader<'_> {
         Ok(())
     }
 
-    /// In a grid of labels of any size, a fence or the rules between boxes would pass for cells.
-    pub(super) fn check_rules(&self, lines: &[Line]) -> Result<()> {
+    /// In a grid of labels of any size, a comment or the rules between boxes would pass for cells.
+    pub(super) fn check_trimmings(&self, lines: &[Line]) -> Result<()> {
         if !matches!(self.content, Content::Labels) {
             return Ok(());
         }
-        let texts = || lines.iter().map(|line| self.words.source.slice(line.span));
-        if let Some(fence) = texts().find(|text| text.starts_with("```")) {
-            let error = self.words.error(fence, "this line is not a row of the grid");
-            return Err(error.with_hint(stray_line(fence).unwrap_or_default()));
+        let whole_lines =
+            || lines.iter().map(|it| self.words.line_of(self.words.source.slice(it.span)));
+        let has_other_words =
+            whole_lines().any(|line| has_word(line) && stray_line(line).is_none());
+        // In a grid of words, `# sea sea` is a row that starts with a wall.
+        for line in whole_lines().filter(|line| !(has_other_words && is_comment(line.trim()))) {
+            if let Some(hint) = stray_line(line) {
+                let error =
+                    self.words.error(line, "this line does not look like a row of the grid");
+                return Err(
+                    error.with_hint(format!("{hint}; if it is a row, {}", self.how_to_insist()))
+                );
+            }
         }
-        let whole_lines = || texts().map(|text| self.words.line_of(text));
         let is_ruled = lines.len() > 1 && whole_lines().all(|it| has_bar(it) || is_rule(it));
         let Some(ruled) = whole_lines().find(|line| is_ruled && has_bar(line)) else {
             return Ok(());
         };
         let error = self.words.error(ruled, "these ruled lines may be cells, or only borders");
         Err(error.with_hint(format!("delete them; if they are cells, {}", self.how_to_insist())))
+    }
+
+    /// Where each character is a cell, a row that is indented further may start with gaps. The
+    /// first row may have lost its indentation, as pasted text often does.
+    pub(super) fn check_indentation(&self, lines: &[Line]) -> Result<()> {
+        let text = |line: &Line| self.words.line_of(self.words.source.slice(line.span));
+        let indentation = |line: &&Line| text(line).len() - text(line).trim_start().len();
+        let Some(margin) = lines.iter().skip(1).map(|line| indentation(&line)).min() else {
+            return Ok(());
+        };
+        let is_beside_brace = |line: &Line| {
+            let source = self.words.source;
+            source.text()[..source.span_of(text(line)).start].ends_with('{')
+        };
+        match lines.iter().find(|line| indentation(line) > margin && !is_beside_brace(line)) {
+            Some(line) => Err(self
+                .words
+                .error(text(line), "the spaces before this row may be cells, or only indentation")
+                .with_hint("indent all rows alike, and give every cell a sign")),
+            None => Ok(()),
+        }
     }
 
     /// What only a grid of any size leaves open: where its cells begin, and how wide they are.

@@ -87,7 +87,10 @@ impl<'a> GridReader<'a> {
             lines.push(self.line(usize::MAX, packed)?);
             more = next_row(&mut self.words, ends_at_blank)?;
         }
-        self.check_rules(&lines)?;
+        self.check_trimmings(&lines)?;
+        if packed {
+            self.check_indentation(&lines)?;
+        }
         self.check_columns(&lines)?;
         Ok(lines)
     }
