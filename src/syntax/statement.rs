@@ -175,7 +175,10 @@ impl Builder<'_> {
         let cells = node.all(Rule::cell).map(|cell| {
             Ok(Cell { span: self.span(&cell), coordinates: self.two_exprs_in(&cell)? })
         });
-        Ok(Cells::At(cells.collect::<Result<_>>()?))
+        // A generated file may have a million of these lists, each of one cell.
+        let mut cells = cells.collect::<Result<Vec<_>>>()?;
+        cells.shrink_to_fit();
+        Ok(Cells::At(cells))
     }
 
     fn place(&mut self, node: &Node) -> Result<Place> {
