@@ -30,7 +30,7 @@ mod stop;
 mod syntax;
 mod text;
 
-pub use answer::{Goal, Label, PlacedPiece};
+pub use answer::{Certainty, Goal, Label, PlacedPiece};
 pub use api::{
     Answer, Batch, Case, Cases, Cause, Checkpoint, Conflict, Define, ExactCover, Item, Kind, Model,
     Options, Parameter, Piece, Progress, Question, ShardResult, Solution,

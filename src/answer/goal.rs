@@ -25,6 +25,13 @@ pub enum Goal {
     AllDistinct,
     /// Whether there is just one solution: it finds up to two. See [`is_unique`](crate::Answer::is_unique).
     Unique,
+    /// So many solutions, each drawn independently, and any solution as likely as any other. The
+    /// same [`seed`](crate::Options::seed) gives the same ones.
+    Sample(u64),
+    /// The count, and how many solutions have a piece on each cell. See [`heatmap`](crate::Answer::heatmap).
+    Heatmap,
+    /// What all the solutions share. See [`forced`](crate::Answer::forced).
+    Forced,
 }
 
 impl Goal {
@@ -39,14 +46,14 @@ impl Goal {
         }
     }
 
-    /// Whether the answer is a list of solutions.
+    /// Whether the answer comes from solutions that are found one by one.
     pub fn lists(self) -> bool {
         !self.counts() && self != Self::Optimum
     }
 
     /// Whether the answer is a count.
     pub fn counts(self) -> bool {
-        matches!(self, Self::Count | Self::Distinct)
+        matches!(self, Self::Count | Self::Distinct | Self::Heatmap)
     }
 }
 

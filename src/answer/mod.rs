@@ -7,6 +7,7 @@ mod found;
 mod goal;
 mod label;
 mod layout;
+mod overview;
 mod route;
 mod tally;
 
@@ -16,5 +17,7 @@ pub(crate) use goal::Counting;
 pub use goal::Goal;
 pub use label::Label;
 pub(crate) use layout::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
+pub use overview::Certainty;
+pub(crate) use overview::{Overview, Places, Values};
 pub(crate) use route::Route;
 pub(crate) use tally::Tally;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::found::{Choices, Found};
 use super::goal::Goal;
+use super::overview::Overview;
 use crate::engine::Counts;
 use crate::problem::Sense;
 
@@ -30,6 +31,9 @@ pub(crate) struct Tally {
     /// How much of its work a stopped run did: an estimate from 0 to 1.
     #[serde(skip)]
     pub share: f64,
+    /// The heat map or the forced cells, once they are known.
+    #[serde(skip)]
+    pub overview: Option<Overview>,
 }
 
 impl Tally {
@@ -48,6 +52,7 @@ impl Tally {
             by: false,
             modulus: None,
             share: 0.0,
+            overview: None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::solution::Solution;
-use crate::answer::{Goal, Tally};
+use crate::answer::{Certainty, Goal, Tally, Values};
 use crate::engine::Outline;
 use crate::report::words;
 
@@ -24,9 +24,10 @@ impl Answer {
     }
 
     /// How many solutions were counted or visited; a count is reduced by its modulus. `None` if
-    /// the run was stopped, and for [`Goal::Optimum`], which counts nothing.
+    /// the run was stopped, and for [`Goal::Optimum`] and [`Goal::Forced`], which count nothing.
     pub fn count(&self) -> Option<BigUint> {
-        (self.tally.complete && self.tally.goal != Goal::Optimum).then(|| self.tally.count())
+        (self.tally.complete && !matches!(self.tally.goal, Goal::Optimum | Goal::Forced))
+            .then(|| self.tally.count())
     }
 
     /// For a finished `count by`: each total that a solution has, rising, with its count.
@@ -44,6 +45,29 @@ impl Answer {
     /// For a finished [`Goal::Unique`]: whether there is exactly one solution.
     pub fn is_unique(&self) -> Option<bool> {
         self.count().filter(|_| self.tally.goal == Goal::Unique).map(|count| count == 1u8.into())
+    }
+
+    /// For a finished [`Goal::Heatmap`]: for each cell, a row at a time, the number of solutions
+    /// that have a piece there. Each option of an exact-cover problem is a row of one number.
+    ///
+    /// ```
+    /// let case = qsolve::Model::parse("board 8\nplace 8 queens")?.case()?;
+    /// let answer = case.solve(qsolve::Goal::Heatmap, &qsolve::Options::new())?;
+    /// assert_eq!(answer.heatmap().unwrap()[0][0], 4u32.into());
+    /// # Ok::<(), qsolve::Error>(())
+    /// ```
+    pub fn heatmap(&self) -> Option<Vec<Vec<BigUint>>> {
+        let overview = self.tally.overview.as_ref()?;
+        let Values::Heat(heats, _) = &overview.values else { return None };
+        Some(overview.rows(heats).map(<[_]>::to_vec).collect())
+    }
+
+    /// For a finished [`Goal::Forced`] that has a solution: what is certain of each cell, in the
+    /// same rows as a [`heatmap`](Self::heatmap).
+    pub fn forced(&self) -> Option<Vec<Vec<Certainty>>> {
+        let overview = self.tally.overview.as_ref()?;
+        let Values::Forced(cells) = &overview.values else { return None };
+        Some(overview.rows(cells).map(|row| row.iter().map(|&it| it.into()).collect()).collect())
     }
 
     /// How much of its work the run did, from 0 to 1. For a stopped one, this is an estimate.
@@ -107,7 +131,9 @@ impl Answer {
     /// agrees with a finished one if its bounds hold; two stopped runs are not compared.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.tally, &other.tally);
-        let whole = |tally: &Tally| (tally.count(), tally.counts_by_total(), tally.value());
+        let whole = |tally: &Tally| {
+            (tally.count(), tally.counts_by_total(), tally.value(), tally.overview.clone())
+        };
         match (ours.complete, theirs.complete) {
             (true, true) => whole(ours) == whole(theirs),
             (true, false) => bounds_hold(theirs, ours),

@@ -7,7 +7,7 @@ use crate::answer::{Counting, Goal, Layout, Tally};
 use crate::compile::CompileError;
 use crate::matrix::Matrix;
 use crate::matrix::dlx::DlxFile;
-use crate::problem::{Print, Problem, Sense, Statements};
+use crate::problem::{KindId, Print, Problem, Sense, Statements};
 use crate::stop::Stopped;
 use crate::text::{Error, ErrorKind, Result, Source, Warning};
 
@@ -18,6 +18,8 @@ pub struct Case {
     /// Its place in the data, from 1.
     pub(crate) number: usize,
     counting: Counting,
+    /// The kinds that a heat map shows, unless it shows all.
+    pub(super) focus: Option<Arc<[KindId]>>,
 }
 
 #[derive(Debug)]
@@ -60,11 +62,11 @@ impl Case {
         let counting = Counting { by: problem.by, modulus: problem.modulus };
         let board =
             BoardCase { problem, statements, source: source.clone(), layout: OnceLock::new() };
-        Self { subject: Arc::new(Subject::Board(Box::new(board))), number, counting }
+        Self { subject: Arc::new(Subject::Board(Box::new(board))), number, counting, focus: None }
     }
 
     pub(super) fn cover(subject: Subject) -> Self {
-        Self { subject: Arc::new(subject), number: 1, counting: Counting::default() }
+        Self { subject: Arc::new(subject), number: 1, counting: Counting::default(), focus: None }
     }
 
     /// The goal that the problem states.
@@ -97,13 +99,22 @@ impl Case {
         self.counting.modulus
     }
 
+    /// The same case without `by`.
+    pub(crate) fn counted_together(self) -> Self {
+        Self { counting: Counting { by: false, ..self.counting }, ..self }
+    }
+
     /// The same case without `by` and `mod`.
     pub(crate) fn counted_plainly(self) -> Self {
         Self { counting: Counting::default(), ..self }
     }
 
     pub(crate) fn counting(&self, goal: Goal) -> Counting {
-        if goal.counts() { self.counting } else { Counting::default() }
+        match goal {
+            Goal::Heatmap => Counting { by: false, ..self.counting },
+            _ if goal.counts() => self.counting,
+            _ => Counting::default(),
+        }
     }
 
     /// The file's `print` statement.
@@ -157,7 +168,12 @@ impl Case {
     pub(crate) fn check(&self, goal: Goal, stored: bool) -> Result<()> {
         let why = match goal {
             Goal::Optimum if self.sense().is_none() => "the problem has no objective to optimise",
-            Goal::Find(0) | Goal::First(0) => "at least one solution must be asked for",
+            Goal::Find(0) | Goal::First(0) | Goal::Sample(0) => {
+                "at least one solution must be asked for"
+            }
+            Goal::Heatmap | Goal::Forced if stored => {
+                "shards and checkpoints are for counts and optima, not for heat maps or forced cells"
+            }
             _ if stored && goal.lists() => {
                 "shards and checkpoints are for counts and optima, not for lists of solutions"
             }

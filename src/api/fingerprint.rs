@@ -87,6 +87,7 @@ impl Fingerprint {
             Goal::Unique => self.text("unique"),
             Goal::All => self.text("all"),
             Goal::Optimum => self.text("optimum"),
+            Goal::Sample(_) | Goal::Heatmap | Goal::Forced => self.text(&format!("{goal:?}")),
         }
     }
 

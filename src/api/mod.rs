@@ -19,6 +19,7 @@ mod jobs;
 mod machine;
 mod model;
 mod options;
+mod overview;
 mod pieces;
 mod question;
 mod run;

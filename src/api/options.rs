@@ -108,7 +108,8 @@ impl Options {
         self
     }
 
-    /// Varies which solutions [`Goal::Find`](crate::Goal::Find) comes upon.
+    /// Varies which solutions [`Goal::Find`](crate::Goal::Find) comes upon, and decides which
+    /// [`Goal::Sample`](crate::Goal::Sample) draws. The default is 0.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
         self

@@ -52,6 +52,8 @@ impl Question {
             Goal::All => (case.counted_plainly(), Goal::Count),
             Goal::AllDistinct => (case.counted_plainly(), Goal::Distinct),
             Goal::First(most) => (case, Goal::Find(most)),
+            Goal::Heatmap => (case.counted_together(), Goal::Count),
+            Goal::Forced => (case, Goal::Find(1)),
             _ => (case, goal),
         };
         Ok(Self {

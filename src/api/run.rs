@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::answer::Answer;
 use super::case::{Case, Subject};
 use super::options::{Options, Progress, ProgressHook};
+use super::overview::Survey;
 use super::solution::Solution;
 use crate::answer::{Choices, Found, Goal, Position, Tally};
 use crate::compile::{self, Compiled, Wanted};
@@ -89,7 +90,9 @@ impl Run {
 
     fn engine_goal(&self) -> engine::Goal {
         match self.goal {
-            Goal::Count => engine::Goal::Count,
+            // The three questions begin with a count or a search, and that is the plan to explain.
+            Goal::Count | Goal::Heatmap | Goal::Sample(_) => engine::Goal::Count,
+            Goal::Forced => engine::Goal::Find(1),
             Goal::Distinct => engine::Goal::Distinct,
             Goal::Find(most) => engine::Goal::Find(most),
             Goal::Unique => engine::Goal::Find(2),
@@ -109,16 +112,24 @@ impl Run {
     }
 
     pub fn finish(&self, listener: &mut dyn Listener) -> Result<Answer> {
-        if let Some(why) = self.compiled().and_then(|c| c.impossible.as_ref()) {
+        let impossible = self.compiled().and_then(|compiled| compiled.impossible.clone());
+        // A heat map of no solutions is still a board of zeros.
+        if let Some(why) = impossible.as_ref().filter(|_| self.goal != Goal::Heatmap) {
             return Ok(self.impossible(why));
         }
         let mut bridge = Bridge { run: self, listener, listed: 0, optimum: None, fault: None };
-        let goal = self.engine_goal();
-        let outcome = engine::solve(self.matrix(), goal, &self.settings, &mut bridge)?;
-        match bridge.fault {
-            Some(fault) => Err(fault),
-            None => self.answer(outcome, bridge.listed),
-        }
+        let (matrix, settings) = (self.matrix(), &self.settings);
+        let survey = Survey { case: &self.case, compiled: self.compiled(), matrix };
+        let (outcome, overview) = match self.goal {
+            Goal::Heatmap => survey.heatmap(settings, &mut bridge)?,
+            Goal::Forced => survey.forced(settings, &mut bridge)?,
+            Goal::Sample(wanted) => (engine::sample(matrix, wanted, settings, &mut bridge)?, None),
+            _ => (engine::solve(matrix, self.engine_goal(), settings, &mut bridge)?, None),
+        };
+        bridge.fault.map_or(Ok(()), Err)?;
+        let mut answer = self.answer(outcome, bridge.listed)?;
+        (answer.tally.overview, answer.impossible) = (overview, impossible);
+        Ok(answer)
     }
 
     fn impossible(&self, why: &str) -> Answer {
@@ -143,7 +154,7 @@ impl Run {
             steps: outcome.steps,
             ..self.case.unknown(self.goal)
         };
-        if self.goal.lists() {
+        if self.goal.lists() && self.goal != Goal::Forced {
             (tally.sum, tally.divisor) = (BigUint::from(listed).into(), 1);
         } else if self.goal == Goal::Optimum || (self.sense.is_some() && !tally.is_proved()) {
             // Solutions as good as an unproved best may turn out not to be optimal.

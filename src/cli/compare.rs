@@ -11,7 +11,7 @@ use super::status::Status;
 use super::values::STRATEGIES;
 
 pub(super) fn run(arguments: &CompareArgs, console: &Console) -> Result<Status> {
-    let case = arguments.goal.with_modulus(arguments.case.load(console)?)?;
+    let case = arguments.goal.adapt(arguments.case.load(console)?)?;
     let options = arguments.search.options().time_limit(arguments.time_limit);
     let numbers_alone = Presentation::default().quiet(true);
     let question = Question::new(case, arguments.goal.goal(), numbers_alone, &options)?;

@@ -52,6 +52,8 @@ pub(super) struct CaseArgs {
     pub number: Option<usize>,
 }
 
+const OTHER_GOALS: [&str; 5] = ["count", "distinct", "find", "all", "unique"];
+
 #[derive(Args, Clone)]
 #[command(
     next_help_heading = "Goal (replaces the file's; with an objective, of the optimal solutions)"
@@ -80,6 +82,15 @@ pub(super) struct GoalArgs {
     /// Tell whether there is exactly one solution, and exit with 4 if not
     #[arg(long)]
     unique: bool,
+    /// Draw one solution at random, or K; every solution is as likely as any other
+    #[arg(long, value_name = "K", num_args = 0..=1, require_equals = true, default_missing_value = "1", conflicts_with_all = OTHER_GOALS, value_parser = values::positive::<u64>)]
+    sample: Option<u64>,
+    /// Count the solutions that have a piece on each cell, or a piece of GROUP
+    #[arg(long, value_name = "GROUP", num_args = 0..=1, require_equals = true, conflicts_with_all = OTHER_GOALS, conflicts_with = "sample")]
+    heatmap: Option<Option<String>>,
+    /// Show what all the solutions share, with ? where they differ
+    #[arg(long, conflicts_with_all = OTHER_GOALS, conflicts_with_all = ["sample", "heatmap"])]
+    forced: bool,
     /// Give each count modulo M
     #[arg(long = "mod", value_name = "M", value_parser = values::modulus)]
     modulus: Option<u64>,
@@ -94,11 +105,18 @@ impl GoalArgs {
             self.distinct.then_some(Goal::Distinct),
             self.find.map(Goal::Find),
             self.all.then_some(Goal::All),
+            self.sample.map(Goal::Sample),
+            self.heatmap.as_ref().map(|_| Goal::Heatmap),
+            self.forced.then_some(Goal::Forced),
         ];
         flags.into_iter().flatten().next()
     }
 
-    pub fn with_modulus(&self, case: Case) -> Result<Case> {
+    /// The case with the group of `--heatmap` and the modulus of `--mod`.
+    pub fn adapt(&self, mut case: Case) -> Result<Case> {
+        if let Some(Some(group)) = &self.heatmap {
+            case = case.focus(group)?;
+        }
         match self.modulus {
             None => Ok(case),
             Some(_) if self.goal().unwrap_or(case.goal()).counts() => case.modulo(self.modulus),
@@ -142,9 +160,9 @@ pub(super) struct SearchArgs {
     /// How many threads to use [default: all cores]
     #[arg(short = 'j', long, value_parser = values::positive::<usize>)]
     threads: Option<usize>,
-    /// Vary the search for --find
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// Decide the draws of --sample, and vary --find [default: a fresh one for --sample, otherwise 0]
+    #[arg(long)]
+    pub seed: Option<u64>,
     /// Memory for tables, such as 500M or 8G [default: half of what is allowed]
     #[arg(long, value_name = "SIZE", value_parser = values::size)]
     memory_limit: Option<usize>,
@@ -157,7 +175,7 @@ impl SearchArgs {
     pub fn options(&self) -> Options {
         let options = Options::new()
             .threads(self.threads.unwrap_or(0))
-            .seed(self.seed)
+            .seed(self.seed.unwrap_or(0))
             .symmetry(!self.no_symmetry);
         match self.memory_limit {
             Some(bytes) => options.memory_limit(bytes),

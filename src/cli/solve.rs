@@ -1,10 +1,11 @@
 //! `qsolve FILE`: takes each case through the library, and prints its answer.
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
 use itertools::Itertools;
 use qsolve::words::grouped;
-use qsolve::{Answer, Batch, Checkpoint, Options, Question, Result};
+use qsolve::{Answer, Batch, Checkpoint, Goal, Options, Question, Result};
 
 use super::args::SolveArgs;
 use super::console::Console;
@@ -37,6 +38,11 @@ pub(super) fn run(arguments: &SolveArgs, signals: &Signals, console: &Console) -
     if let Some(limit) = arguments.long.time_limit_each {
         options = options.time_limit(limit);
     }
+    if let (Some(Goal::Sample(_)), None) = (arguments.goal.goal(), arguments.search.seed) {
+        let seed = RandomState::new().hash_one(()) >> 32;
+        console.note(&format!("`--seed {seed}` draws these samples again"));
+        options = options.seed(seed);
+    }
     let bar = Bar::new(console);
     let mut session = Session {
         arguments,
@@ -68,7 +74,7 @@ fn batch(
     let options = options.on_progress(move |progress| own_bar.update(progress));
     let presentation = output.presentation(console.look);
     let mut batch = Batch::new(&problem.defines, presentation, options, bar.clone())?
-        .adapt(move |case| flags.with_modulus(case));
+        .adapt(move |case| flags.adapt(case));
     if let Some(goal) = goal.goal() {
         batch = batch.goal(goal);
     }

@@ -11,6 +11,7 @@ mod method;
 mod methods;
 mod model;
 mod plan;
+mod questions;
 mod random;
 mod request;
 mod run;
@@ -35,6 +36,7 @@ use self::plan::listing::Listing;
 use self::plan::saved::{Region, Saved};
 use self::plan::stages::Stages;
 use self::plan::{AnyPlan, Results, rules};
+pub(crate) use self::questions::{Forced, forced, heatmap, sample};
 pub use self::request::Strategy;
 pub(crate) use self::request::{
     Best, Goal, Observer, Outcome, Outline, Progress, Refusal, Settings, Shard,

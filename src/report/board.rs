@@ -26,6 +26,8 @@ pub(crate) struct Artist {
     inks: Vec<u8>,
     /// Of the widest symbol.
     width: usize,
+    /// By cell: whether the solutions differ there. Empty for a single solution.
+    is_open: Vec<bool>,
 }
 
 /// Chess's letters and ranks where the letters suffice; otherwise numbers from the top left.
@@ -121,8 +123,13 @@ impl Artist {
             look,
             inks: palette::kinds(layout).iter().map(|paint| paint.ansi).collect(),
             width: widest(&symbols),
+            is_open: Vec::new(),
             symbols,
         }
+    }
+
+    pub fn with_open_cells(self, is_open: Vec<bool>) -> Self {
+        Self { is_open, ..self }
     }
 
     pub fn draws(&self, position: &Position) -> bool {
@@ -229,6 +236,7 @@ impl Artist {
     fn cell(&self, cell: usize, kind: Option<usize>) -> (&str, u8) {
         let terrain = self.layout.terrain_at(cell);
         match (kind, self.layout.clue(cell)) {
+            (None, _) if self.is_open.get(cell) == Some(&true) => ("?", FAINT_INK),
             (None, _) if self.look == Look::Plain => (&self.layout.terrain[cell..=cell], FAINT_INK),
             (None, Some(clue)) => (clue, if terrain == WALL { WHITE_INK } else { BLACK_INK }),
             _ => self.content(kind, terrain),

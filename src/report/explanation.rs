@@ -172,6 +172,9 @@ fn goal_in_words(goal: Goal, sense: Option<Sense>) -> String {
         Goal::Unique => format!("tell whether there is just one solution{which}"),
         Goal::AllDistinct => format!("list the first solution{which} of each class"),
         Goal::All => format!("list the solutions{which}"),
+        Goal::Sample(wanted) => format!("draw {wanted} of the solutions{which} at random"),
+        Goal::Heatmap => format!("count the solutions{which} that have a piece on each cell"),
+        Goal::Forced => format!("find what all the solutions{which} share"),
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Report, words};
+use super::{Report, overview, words};
 use crate::answer::{Choices, Found, Goal, Label, PlacedPiece, Tally};
 use crate::text::{Result, escape_json_controls};
 
@@ -85,6 +85,9 @@ fn fields(label: &Label, tally: &Tally) -> Vec<(&'static str, String)> {
             fields.push(("count_is_lower_bound", encode(&true)));
         }
     }
+    fields.extend(
+        tally.overview.as_ref().map(overview::json).map(|(name, rows)| (name, encode(&rows))),
+    );
     if tally.goal == Goal::Unique && tally.complete {
         fields.push(("uniqueness", encode(&words::uniqueness(tally))));
     }
@@ -108,7 +111,7 @@ impl Report for Json {
             out.push_str("],");
         } else {
             out.push('{');
-            if !tally.goal.counts() {
+            if !tally.goal.counts() && tally.overview.is_none() {
                 let is_shown = tally.goal == Goal::Optimum || !tally.complete;
                 let best = tally.best.as_ref().filter(|_| is_shown).map(solution);
                 fields.push(("solutions", format!("[{}]", best.unwrap_or_default())));

@@ -7,6 +7,7 @@ pub(crate) mod export;
 mod format;
 mod json;
 mod lines;
+mod overview;
 mod palette;
 mod presentation;
 mod print;

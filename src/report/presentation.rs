@@ -56,9 +56,16 @@ impl Presentation {
             return Ok(());
         }
         self.format.check(has_board, has_shapes && !goal.counts())?;
-        if self.format == Format::Svg && goal.counts() {
+        let is_overview = matches!(goal, Goal::Heatmap | Goal::Forced);
+        if is_overview && matches!(self.format, Format::Columns | Format::Digits | Format::Fen) {
+            let error = Error::new(ErrorKind::Usage, "this format holds only solutions");
+            return Err(
+                error.with_hint("a heat map and forced cells print as `text`, `json` or `svg`")
+            );
+        }
+        if self.format == Format::Svg && goal.counts() && !is_overview {
             let error = Error::new(ErrorKind::Usage, "a count has no board to draw");
-            return Err(error.with_hint("add `--find` or `--all`"));
+            return Err(error.with_hint("add `--find`, `--all` or `--heatmap`"));
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ impl Sheet {
         }
         if let Some(position) = found.position().cloned() {
             let caption = self.label.on(caption);
-            self.boards.push(Figure { position, caption, marks: Vec::new() });
+            self.boards.push(Figure { position, caption, marks: Vec::new(), overview: None });
         }
         Ok(())
     }
@@ -61,7 +61,17 @@ impl Report for Sheet {
 
     fn end(&mut self, label: &Label, tally: &Tally, _out: &mut String) -> Result<()> {
         let answer = words::answer(tally);
-        if tally.goal == Goal::Unique {
+        if let Some((overview, position)) =
+            tally.overview.as_ref().and_then(|it| Some((it, it.position()?)))
+        {
+            let caption = match tally.goal {
+                Goal::Forced => label.on("what all solutions share"),
+                _ => label.on(&format!("heat map of {}", words::summary(tally).to_lowercase())),
+            };
+            let overview = Some(overview.values.clone());
+            self.boards.push(Figure { position, caption, marks: Vec::new(), overview });
+            return Ok(());
+        } else if tally.goal == Goal::Unique {
             if let (2, [.., first, second]) = (self.listed, &mut self.boards[..]) {
                 first.marks = first.position.differences(&second.position);
                 second.marks = first.marks.clone();

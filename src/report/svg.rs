@@ -2,10 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::overview::intensities;
 use super::tiles::Tiling;
 use super::{board, palette, symbols};
-use crate::answer::{BLOCKED, Layout, Position, WALL};
+use crate::answer::{BLOCKED, Layout, OPEN, Position, Values, WALL};
+use crate::engine::Forced;
 use crate::text::escape_controls;
+use num_bigint::BigUint;
 
 const CELL: u32 = 40;
 pub(super) const MARGIN: u32 = 30;
@@ -21,6 +24,8 @@ pub(super) struct Figure {
     pub caption: String,
     /// Whether each cell is marked, or empty.
     pub marks: Vec<bool>,
+    /// What it shows of all the solutions, if it is not of one.
+    pub overview: Option<Values>,
 }
 
 fn totals_height(layout: &Layout) -> u32 {
@@ -54,7 +59,7 @@ pub(super) fn caption(text: &str, (x, y): (u32, u32), out: &mut String) {
 }
 
 pub(super) fn board(figure: &Figure, (x, y): (u32, u32), out: &mut String) {
-    let Figure { position, caption: title, marks } = figure;
+    let Figure { position, caption: title, marks, overview } = figure;
     let layout = &*position.layout;
     let (width, height) = (layout.cols * CELL, layout.rows * CELL);
     let (x, y) = (x + MARGIN, y + MARGIN);
@@ -64,6 +69,7 @@ pub(super) fn board(figure: &Figure, (x, y): (u32, u32), out: &mut String) {
          <rect width=\"{width}\" height=\"{height}\" fill=\"url(#squares)\"/>\n"
     ));
     (0..layout.terrain.len()).for_each(|cell| ground(layout, cell, out));
+    overview.iter().for_each(|values| shades(layout, values, out));
     borders(layout, out);
     coordinates(layout, out);
     totals(layout, out);
@@ -74,6 +80,38 @@ pub(super) fn board(figure: &Figure, (x, y): (u32, u32), out: &mut String) {
     weights(layout, out);
     (0..marks.len()).filter(|&cell| marks[cell]).for_each(|cell| mark(layout, cell, out));
     out.push_str("</g>\n");
+}
+
+/// A heat map's cells each get a shade and a number, and cells that are not forced a question mark.
+fn shades(layout: &Layout, values: &Values, out: &mut String) {
+    let cells: Vec<(f64, String)> = match values {
+        Values::Heat(heats, total) => {
+            let is_short = heats.iter().all(|heat| *heat < 100_000u32.into());
+            let percent = |heat: &BigUint| format!("{}%", (heat * 200u32 / total + 1u32) / 2u32);
+            let label = |heat: &BigUint| {
+                if is_short || *total == BigUint::ZERO { heat.to_string() } else { percent(heat) }
+            };
+            intensities(heats).into_iter().zip(heats.iter().map(label)).collect()
+        }
+        Values::Forced(cells) => {
+            let mark = |&cell| if cell == Forced::Open { "?" } else { "" };
+            cells.iter().map(|cell| (0.0, mark(cell).to_owned())).collect()
+        }
+    };
+    let is_drawn = |(cell, (_, label)): &(usize, &(f64, String))| {
+        !label.is_empty() && layout.terrain_at(*cell) == OPEN
+    };
+    for (cell, (intensity, label)) in cells.iter().enumerate().filter(is_drawn) {
+        let ((x, y), size) = (corner(layout, cell), fitting(label, 15));
+        let channel = |cold: f64, hot: f64| (cold + (hot - cold) * intensity) as u8;
+        let (red, green, blue) =
+            (channel(255.0, 170.0), channel(250.0, 20.0), channel(235.0, 10.0));
+        out.push_str(&format!(
+            "<rect x=\"{x}\" y=\"{y}\" width=\"{CELL}\" height=\"{CELL}\" fill=\"#{red:02x}{green:02x}{blue:02x}\"/>\n"
+        ));
+        let ink = if *intensity > 0.6 { "#ffffff" } else { INK };
+        bold(label, (x + CELL / 2, y + CELL / 2 + size / 3), size, ink, out);
+    }
 }
 
 fn corner(layout: &Layout, cell: usize) -> (u32, u32) {

@@ -3,7 +3,7 @@
 use anstyle::Style;
 
 use super::board::Artist;
-use super::{Format, Look, Report, lines, words};
+use super::{Format, Look, Report, lines, overview, words};
 use crate::answer::{Choices, Found, Goal, Label, Position, Tally};
 use crate::text::{Error, ErrorKind, Result, escape_controls};
 
@@ -192,11 +192,17 @@ impl Report for Text {
     fn end(&mut self, label: &Label, tally: &Tally, out: &mut String) -> Result<()> {
         let has_no_optimum = tally.sense.is_some() && tally.best.is_none();
         if tally.goal.counts() {
+            self.set_off(out);
             push_answer(&parameters(label), tally, out);
         } else if !tally.goal.lists() || !tally.complete || tally.goal == Goal::Unique {
             self.line(&words::answer(tally), out);
         } else if has_no_optimum {
             self.line("none", out);
+        }
+        if let Some(view) = &tally.overview {
+            self.set_off(out);
+            overview::text(view, self.look, out);
+            self.after_board = true;
         }
         let held = std::mem::take(&mut self.held);
         for (index, found) in held.iter().enumerate() {

@@ -14,6 +14,7 @@ pub(crate) fn answer(tally: &Tally) -> String {
         (Goal::Optimum, true) => tally.value().map_or("none".to_owned(), |v| v.to_string()),
         (Goal::Optimum, false) => unfinished_optimum(tally),
         (Goal::Unique, true) => uniqueness(tally).to_owned(),
+        (Goal::Forced, false) => "unknown".to_owned(),
         (_, true) => tally.count().to_string(),
         (_, false) if tally.is_bound_unknown() && (tally.sense.is_none() || tally.is_proved()) => {
             "unknown".to_owned()
@@ -66,6 +67,8 @@ pub(crate) fn summary(tally: &Tally) -> String {
     match (tally.goal, tally.value()) {
         (Goal::Optimum, Some(value)) => format!("Optimum {value}, proved"),
         _ if !tally.has_solution() => "No solution".to_owned(),
+        (Goal::Forced, _) => "Found the forced cells".to_owned(),
+        (Goal::Sample(_), _) => format!("Drew {counted}"),
         (Goal::Find(most) | Goal::First(most), _) if count < most.into() => {
             format!("{counted}, and no other,")
         }

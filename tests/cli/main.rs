@@ -18,6 +18,7 @@ mod language;
 mod library;
 mod manual;
 mod mistakes;
+mod overviews;
 mod reading;
 mod samples;
 #[cfg(unix)]

@@ -10,6 +10,7 @@ mod methods;
 mod networks;
 mod pieces;
 mod plans;
+mod questions;
 mod sweep;
 mod symmetries;
 

@@ -7,7 +7,6 @@
 mod bucket;
 mod connections;
 mod cut;
-#[allow(dead_code)]
 mod diagram;
 mod frontier;
 mod key;
@@ -24,7 +23,6 @@ mod values;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::cut::cut;
-#[allow(unused_imports)]
 pub(crate) use self::diagram::Diagram;
 pub(crate) use self::order::Order;
 use self::pass::LEAST_MEMORY;
