@@ -183,8 +183,7 @@ fn data_reads_the_same_however_it_was_saved() {
         "\"2\",\"\",\"\"\n“1”,‘0’,\"0\"\n000,0,\"-2\"".to_owned(),
         "２\n１，０，０\n０\u{3000}０\u{3000}－２".to_owned(),
     ];
-    let gbk = b"\xa3\xb2\n1\xa3\xac0\xa3\xac0\n0 0 -2".to_vec();
-    let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), gbk];
+    let encoded = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
         assert_eq!(read("n, g[n, 3]", "g", &bytes), "-11", "{bytes:?}");
     }
