@@ -175,7 +175,7 @@ impl Origin {
             Self::Sum { .. } => "totals",
             Self::Pattern { .. } => "forbidden patterns",
             Self::Ban(_) => "bans on conditional attacks",
-            Self::Definition => "links between auxiliaries",
+            Self::Definition => "definitions of auxiliaries",
             Self::Symmetric => "symmetry rules",
             Self::Contradiction => "rules that cannot hold",
         }

@@ -34,6 +34,7 @@ pub(super) fn rules(problem: &Problem) -> Vec<String> {
         });
     }
     rules.extend(problem.balances.iter().map(|balance| balance.text.clone()).dedup());
+    rules.extend(problem.connections.iter().map(|connection| connection.text.clone()));
     if !problem.cover.is_clear() {
         let cells = counted(problem.cover.count_ones(..) as u64, "cell");
         rules.push(format!("{cells} to be occupied or attacked"));

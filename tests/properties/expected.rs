@@ -31,6 +31,8 @@ pub struct Expected {
     pub listing: Option<Vec<String>>,
     /// Whether those on the same cells may come in any order.
     pub has_ties: bool,
+    /// Whether those with the same pieces may.
+    pub has_links: bool,
     /// If known: for each in the listing, the place of the first of its class.
     pub classes: Option<Vec<usize>>,
     /// Whether it is so small that every strategy but brute force must finish.
@@ -39,23 +41,26 @@ pub struct Expected {
     pub may_be_wide: bool,
 }
 
-/// The occupied cells, and after a colon each piece with its colour and cells.
+/// The occupied cells, and after a colon each piece with its colour and cells. The links
+/// follow a semicolon.
 fn spell_pieces<'a>(
-    pieces: impl Iterator<Item = (&'a str, Option<usize>, Vec<Cell>)> + Clone,
+    pieces: impl Iterator<Item = (&'a str, Option<usize>, Vec<Cell>, Vec<Cell>)> + Clone,
 ) -> String {
     let name = |(row, col): Cell| format!("{row},{col}");
     let occupied = pieces.clone().flat_map(|piece| piece.2).sorted().map(name).join(" ");
-    let pieces = pieces.map(|(piece, colour, cells)| {
+    let links = pieces.clone().map(|piece| piece.3.into_iter().map(name).join("-")).join(" ");
+    let pieces = pieces.map(|(piece, colour, cells, _)| {
         format!(" {piece}{}@{}", colour.unwrap_or(0), cells.into_iter().map(name).join("+"))
     });
-    format!("{occupied}:{}", pieces.collect::<String>())
+    format!("{occupied}:{};{}", pieces.collect::<String>(), links.trim())
 }
 
 pub fn spell(solution: &Solution) -> String {
     let pieces = solution.pieces();
     let pieces = pieces.iter().map(|piece| {
-        let cells = piece.cells().into_iter().map(|(row, col)| (row.into(), col.into()));
-        (piece.piece, piece.colour, cells.collect())
+        let [cells, links] = [piece.cells(), piece.links()]
+            .map(|cells| cells.into_iter().map(|(row, col)| (row.into(), col.into())).collect());
+        (piece.piece, piece.colour, cells, links)
     });
     let options = solution.options().into_iter().map(|option| format!("{option} "));
     spell_pieces(pieces) + &options.collect::<String>()
@@ -76,7 +81,7 @@ impl Expected {
         let spell = |position: &Position| {
             spell_pieces(position.iter().map(|piece| {
                 let kind = &model.kinds[piece.kind];
-                (kind.piece.as_str(), kind.colour, piece.cells.clone())
+                (kind.piece.as_str(), kind.colour, piece.cells.clone(), piece.links.clone())
             }))
         };
         Ok(Self {
@@ -89,6 +94,7 @@ impl Expected {
             listing: (with_classes && solutions.len() <= LONGEST_LISTING)
                 .then(|| solutions.iter().map(spell).collect()),
             has_ties: model.has_shapes(),
+            has_links: !model.routes.is_empty(),
             classes,
             is_easy: true,
             may_be_wide: false,
@@ -179,6 +185,7 @@ impl Expected {
         }
         let key = |&place: &usize| match self.has_ties {
             true => listing[place].split(':').next().unwrap(),
+            false if self.has_links => listing[place].split(';').next().unwrap(),
             false => &listing[place],
         };
         let keys = |places: &[usize]| places.iter().map(key).collect::<Vec<_>>();

@@ -67,6 +67,7 @@ impl Script<'_> {
 
     pub fn symmetric_under(&mut self) {
         let (names, maps) = self.symmetries();
+        self.model.symmetric.extend(maps.clone());
         self.rule(format!("symmetric under {names}"), move |scene| {
             let has_image = |map: &CellMap, piece: &Placed| {
                 scene.holder(map[&piece.first]).is_some_and(|image| {

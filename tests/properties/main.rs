@@ -6,6 +6,7 @@
 mod board;
 mod choices;
 mod compare;
+mod connections;
 mod covers;
 mod expected;
 mod goals;
@@ -128,7 +129,7 @@ macro_rules! extended {
     )*};
 }
 
-extended!(meetings, tilings, tallies, shielded);
+extended!(meetings, tilings, tallies, shielded, networks);
 
 #[test]
 fn medium_problems_agree_with_plain_links() {

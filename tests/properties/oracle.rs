@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use fixedbitset::FixedBitSet;
 
 use crate::board::{Board, Cell, CellMap, Ray, Shape};
+use crate::connections::Route;
 
 /// A piece on the board. These sort in reading order.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +16,8 @@ pub struct Placed {
     pub kind: usize,
     /// Sorted.
     pub cells: Vec<Cell>,
+    /// The cells that it is linked to, sorted.
+    pub links: Vec<Cell>,
 }
 
 /// Sorted.
@@ -51,6 +54,9 @@ pub struct Model {
     pub truces: BTreeSet<(usize, usize)>,
     pub shields: BTreeSet<usize>,
     pub rules: Vec<Rule>,
+    pub routes: Vec<Route>,
+    /// The maps of `symmetric under`, for the links. Its rule sees to the pieces.
+    pub symmetric: Vec<CellMap>,
     /// Whether the greatest total is wanted or the least, if either is.
     pub maximize: Option<bool>,
     /// That of the objective, or else of `count by`.
@@ -229,13 +235,17 @@ impl Model {
         let scenes = walk.subsets.into_iter().map(|pieces| Scene::new(self, pieces));
         let solutions =
             scenes.filter(Scene::is_solution).map(|it| it.pieces.into_iter().cloned().collect());
-        let mut solutions: Vec<Position> = solutions.collect();
+        let mut unlinked: Vec<Position> = solutions.collect();
+        unlinked.sort_by_cached_key(|position| (occupied(position), position.clone()));
+        let (mut solutions, mut patience) = (Vec::new(), 4 * patience);
+        for position in unlinked {
+            solutions.extend(self.linked(position, &mut patience)?);
+        }
         if let Some(maximize) = self.maximize {
             let values = solutions.iter().map(|position| self.value(position));
             let best = if maximize { values.max() } else { values.min() };
             solutions.retain(|position| Some(self.value(position)) == best);
         }
-        solutions.sort_by_cached_key(|position| (occupied(position), position.clone()));
         Some(solutions)
     }
 
@@ -252,7 +262,12 @@ impl Model {
                         shape.iter().filter_map(|&offset| self.board.offset(corner, offset));
                     let cells = Vec::from_iter(cells.filter(is_usable).collect::<BTreeSet<_>>());
                     if cells.len() == shape.len() {
-                        placements.insert(Placed { first: cells[0], kind, cells });
+                        placements.insert(Placed {
+                            first: cells[0],
+                            kind,
+                            cells,
+                            links: Vec::new(),
+                        });
                     }
                 }
             }
@@ -275,8 +290,9 @@ impl Model {
     /// For each position, the first of those that some product of the symmetries takes it to.
     /// `None` if more than `patience` images would have to be looked at.
     pub fn classes(&self, positions: &[Position], mut patience: usize) -> Option<Vec<usize>> {
-        // An image need not be made of kinds in play, so a kind is spelled out here.
-        type Picture<'a> = BTreeSet<(&'a str, Option<usize>, BTreeSet<Cell>)>;
+        // An image need not be made of kinds in play, so a kind is spelled out here. Its cells
+        // follow, and those that it is linked to.
+        type Picture<'a> = BTreeSet<(&'a str, Option<usize>, [BTreeSet<Cell>; 2])>;
         let bare = Under { maps: self.board.turn_maps(|_| true), colours: 0 };
         let Under { maps, colours } = self.under.as_ref().unwrap_or(&bare);
         let mut known = BTreeMap::<Picture, usize>::new();
@@ -284,7 +300,8 @@ impl Model {
         for (place, position) in positions.iter().enumerate() {
             let spell = |piece: &Placed| {
                 let kind = &self.kinds[piece.kind];
-                (kind.piece.as_str(), kind.colour, piece.cells.iter().copied().collect())
+                let cells = [&piece.cells, &piece.links].map(|it| it.iter().copied().collect());
+                (kind.piece.as_str(), kind.colour, cells)
             };
             let picture: Picture = position.iter().map(spell).collect();
             let mut pending = vec![picture.clone()];
@@ -296,7 +313,9 @@ impl Model {
                 for map in maps {
                     let moved =
                         |cells: &BTreeSet<Cell>| cells.iter().map(|cell| map[cell]).collect();
-                    pending.push(next.iter().map(|it| (it.0, it.1, moved(&it.2))).collect());
+                    pending.push(
+                        next.iter().map(|it| (it.0, it.1, it.2.each_ref().map(moved))).collect(),
+                    );
                 }
                 for other in 2..=*colours {
                     let swapped = |it| if it == 1 || it == other { 1 + other - it } else { it };

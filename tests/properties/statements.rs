@@ -168,6 +168,33 @@ pub fn shielded(bytes: &[u8]) -> Script<'_> {
     script
 }
 
+/// Regions, loops and paths, mostly of pieces that are free to stand anywhere.
+pub fn networks(bytes: &[u8]) -> Script<'_> {
+    let sizes = [(2, 3), (3, 3), (2, 4), (2, 2), (3, 2), (1, 5), (3, 3), (2, 5), (3, 4)];
+    let mut script = Script::extended(bytes, &sizes);
+    if script.choices.percent(30) {
+        script.armies(10, 60, 40);
+    } else {
+        let number = script.choices.pick(&[4, 4, 3, 6, 5, 2]) / script.colours.max(1);
+        script.place(("stone".to_owned(), Moves::default()), number, 15);
+    }
+    for _ in 0..=script.choices.repeats(if script.model.kinds.len() > 1 { 60 } else { 15 }, 2) {
+        script.connect();
+    }
+    if script.choices.percent(45) {
+        script.extended_rules(10);
+        return script;
+    }
+    if script.choices.percent(25) {
+        script.symmetric_under();
+    }
+    if script.choices.percent(30) {
+        script.objective();
+    }
+    script.count();
+    script
+}
+
 impl<'a> Script<'a> {
     fn extended(bytes: &'a [u8], sizes: &[(i64, i64)]) -> Self {
         let mut script = Self { is_extended: true, ..Self::new(bytes) };
