@@ -1,11 +1,15 @@
 //! How many solutions there are of each total.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::matrix::Cost;
+
+const BYTES_PER_TOTAL: usize = 400;
 
 /// A total is present if it has a solution, even where a modulus has made its count 0. A plain
 /// count has the one total 0.
@@ -56,19 +60,43 @@ impl Counts {
         self.totals.values_mut().for_each(|count| *count *= weight);
     }
 
+    /// About the memory that it takes, with the copies that are made to save and print it.
+    pub(super) fn bytes(&self) -> usize {
+        self.totals.len().saturating_mul(BYTES_PER_TOTAL)
+    }
+
     /// The pairs of a solution from each.
     pub(super) fn times(&self, other: &Self, modulus: Option<u64>) -> Self {
+        let Ok(product) = self.times_while(other, modulus, |_| Ok::<_, Infallible>(()));
+        product
+    }
+
+    /// Like `times`, but before each step it gives `check` the bytes of the product so far.
+    pub(super) fn times_while<E>(
+        &self,
+        other: &Self,
+        modulus: Option<u64>,
+        mut check: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
         debug_assert!(self.factors.is_empty() && other.factors.is_empty());
-        let mut product = Self::default();
-        for (left, left_count) in &self.totals {
-            for (right, right_count) in &other.totals {
-                product.add_at(left + right, left_count * right_count);
+        let (short, long) =
+            if self.totals.len() < other.totals.len() { (self, other) } else { (other, self) };
+        let rows = short.totals.iter().map(|(shift, factor)| {
+            long.totals.iter().map(move |(total, count)| (total + shift, count * factor))
+        });
+        let (mut product, mut bytes) = (Vec::<(Cost, BigUint)>::new(), 0usize);
+        for (total, count) in rows.kmerge_by(|left, right| left.0 < right.0) {
+            check(bytes)?;
+            match product.last_mut() {
+                Some((last, sum)) if *last == total => *sum += count,
+                _ => {
+                    bytes = bytes.saturating_add(BYTES_PER_TOTAL + count.bits() as usize / 2);
+                    product.push((total, count));
+                }
             }
         }
-        if let Some(modulus) = modulus {
-            product.totals.values_mut().for_each(|count| *count %= modulus);
-        }
-        product
+        let totals = product.into_iter().map(|(total, count)| (total, residue(count, modulus)));
+        Ok(Self { totals: totals.collect(), factors: Vec::new() })
     }
 
     /// Each total that has a solution, rising, with its count. The division rounds up, which

@@ -1,11 +1,11 @@
 //! The thresholds of planning. Work is in quanta, each about a millisecond, unless it says
 //! otherwise. `benches/cliffs.py` measures them together.
 
-/// A search that needs less than this is over before a estimate could be made.
+/// A search that needs less than this is over before an estimate could be made.
 pub(super) const BRIEF_SEARCH: f64 = 0.5;
 /// The same for an optimum, whose passes cost more to set up.
 pub(super) const BRIEF_OPTIMUM: f64 = 2.0;
-/// What a estimate of a search may spend on probes.
+/// What an estimate of a search may spend on probes.
 pub(super) const PROBING: f64 = 2.0;
 /// The most that is spent on looking for symmetries of a matrix that came without any.
 pub(super) const SYMMETRY_SEARCH: f64 = 50.0;

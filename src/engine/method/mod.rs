@@ -28,13 +28,13 @@ use crate::stop::Stopped;
 pub(crate) trait Method<'m>: Send {
     fn outline(&self) -> Outline;
 
-    /// For the root in hand; or, once it can be forked, for all of the task's roots.
+    /// It speaks of the current root. Once the method can be forked, it speaks of all the roots.
     fn estimate(&self) -> Estimate;
 
     /// Works on the root until the sink's budget is spent. Slow set-up belongs here too.
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped>;
 
-    /// Another like this one, if it never pauses from now on, so that threads can share roots.
+    /// A copy for another thread. Only a method that will never pause again may give one.
     fn fork(&self) -> Option<Box<dyn Method<'m> + 'm>> {
         None
     }
@@ -53,10 +53,10 @@ pub(crate) type Proposal<'m> = Option<Box<dyn Method<'m> + 'm>>;
 pub(crate) enum Step {
     /// Its next turn is on the same root.
     Paused,
-    /// The sink has had the root's solutions, but for those in these roots.
+    /// The root is finished, except for these parts of it, which are queued as new roots.
     Done(Vec<Root>),
-    /// It cannot finish. A method that has listed a solution of a larger task than `First(1)`
-    /// may not give up.
+    /// It cannot finish. Where several solutions are wanted, a method that has listed one may not
+    /// give up.
     GaveUp,
 }
 
@@ -100,7 +100,8 @@ pub(crate) struct Task<'m> {
     pub subproblem: Arc<Subproblem<'m>>,
     pub roots: Arc<[Root]>,
     pub want: Want,
-    /// Dearer solutions do not matter. Unless the cheapest is wanted, there is no cheaper one.
+    /// Solutions that cost more than this are skipped. When counting or listing the optimal
+    /// solutions, it is the optimum itself.
     pub cutoff: Cost,
     /// Where present, every solution is wanted, and the plan counts them by this.
     pub weigher: Option<Arc<dyn Weigher + 'm>>,

@@ -1,9 +1,14 @@
 //! The threads and the memory of a run.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::stop::Stopped;
+
+/// An answer may take this much, however low the limit is.
+const LEAST_ANSWER_BYTES: usize = 16 << 20;
 
 /// Started when first needed, since a small run is over before they could be.
 pub(crate) struct Threads {
@@ -38,6 +43,7 @@ impl Threads {
 pub(crate) struct Memory {
     limit: usize,
     used: AtomicUsize,
+    is_exhausted: AtomicBool,
 }
 
 /// A method's part of the memory, given back when it is dropped.
@@ -48,7 +54,20 @@ pub(crate) struct Lease<'m> {
 
 impl Memory {
     pub fn new(limit: usize) -> Self {
-        Self { limit, used: AtomicUsize::new(0) }
+        Self { limit, used: AtomicUsize::new(0), is_exhausted: AtomicBool::new(false) }
+    }
+
+    /// Ends the run if its answer alone would pass the limit, since no method could help then.
+    pub fn check_answer(&self, bytes: usize) -> Result<(), Stopped> {
+        if bytes <= self.limit.max(LEAST_ANSWER_BYTES) {
+            return Ok(());
+        }
+        self.is_exhausted.store(true, Ordering::Relaxed);
+        Err(Stopped)
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted.load(Ordering::Relaxed)
     }
 
     /// The bytes that all leases hold.

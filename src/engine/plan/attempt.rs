@@ -40,7 +40,7 @@ pub(super) struct Attempt<'m> {
     /// One for each thread that has been at work.
     workers: Vec<Box<dyn Method<'m> + 'm>>,
     is_forkable: bool,
-    /// the incumbent, and its options here.
+    /// The cost of the best solution so far, and its options in this subproblem if it has them.
     incumbent: Option<(Cost, Option<Vec<OptionId>>)>,
     progress: Progress,
 }
@@ -63,7 +63,7 @@ struct Turn<'t, 'm> {
     task: &'t Task<'m>,
     progress: &'t mut Progress,
     results: &'t mut Results,
-    /// The ledger's work at which it ends.
+    /// The turn ends when the work in `results` reaches this.
     until: Work,
     /// What a method that cannot be forked gets in one piece.
     whole_budget: Option<Work>,
@@ -103,7 +103,7 @@ impl<'m> Attempt<'m> {
         Some(Self { task, workers: vec![method], is_forkable: false, incumbent: None, progress })
     }
 
-    fn hire(&mut self) {
+    fn add_workers(&mut self) {
         self.is_forkable = self.is_forkable || self.workers[0].fork().is_some();
         // A small task is over before other threads could start.
         if self.is_forkable && self.progress.spent >= self.task.settings().quantum {
@@ -114,7 +114,7 @@ impl<'m> Attempt<'m> {
         }
     }
 
-    /// The work that is left, by the method's own word or by the shares that are done.
+    /// The work that is left, judged by the roots that are finished.
     fn measured(&self) -> f64 {
         let Progress { ref queue, spent, finished, first_share, share_left, .. } = self.progress;
         let spent = spent as f64;
@@ -125,7 +125,7 @@ impl<'m> Attempt<'m> {
         let in_hand = self.workers[0].estimate().work;
         let each = if finished > 0 { spent / finished as f64 } else { spent + in_hand };
         let queued = if queue.len() > 1 { each * (queue.len() - 1) as f64 } else { 0.0 };
-        // Where roots beget roots, the queue stays short however much is left.
+        // Where each root leaves further roots, the queue stays short however much is left.
         let is_branching = finished > self.task.roots.len() as u64;
         in_hand + if is_branching { queued.max(spent) } else { queued }
     }
@@ -225,6 +225,8 @@ impl Turn<'_, '_> {
         let most_found = if self.task.want == Want::Every { MOST_FOUND } else { 0 };
         if progress.queue.len() == 0 {
             self.end = Some(Ok(Status::Done));
+        } else if self.task.context.memory.check_answer(progress.counted.bytes()).is_err() {
+            self.end = Some(Err(Stopped));
         } else if results.work >= self.until
             || self.whole_budget.is_some()
             || self.found_options > most_found
@@ -289,7 +291,7 @@ impl Drop for EndOnPanic<'_, '_, '_> {
 
 impl Plan for Attempt<'_> {
     fn run(&mut self, budget: Work, results: &mut Results) -> Result<Status, Stopped> {
-        self.hire();
+        self.add_workers();
         if !self.is_forkable {
             self.find_incumbent(results);
         }

@@ -1,4 +1,4 @@
-//! Finds the least cost by raising a cutoff from the proven bound.
+//! Iterative deepening: finds the least cost by raising a cutoff from the proven bound.
 //!
 //! A search under a low cutoff is small, since the bounds drop most options at once, and each
 //! pass that finds nothing proves a better bound. The cutoff rises so that each pass costs a few
@@ -23,7 +23,7 @@ pub(super) struct Deepening<'m> {
     bound: Cost,
     has_root_bound: bool,
     has_cuts: bool,
-    /// The dearest cost that still mattered at its last turn.
+    /// The highest cost that still mattered at its last turn.
     to_beat: Cost,
     pass: Option<Pass<'m>>,
     /// How many different costs the next pass adds, and the work of the last.
@@ -42,7 +42,7 @@ struct Pass<'m> {
 
 impl<'m> Deepening<'m> {
     pub fn new(task: &Task<'m>, saved: Saved) -> Self {
-        let mut passes = Self {
+        let mut deepening = Self {
             task: task.clone(),
             bound: task.subproblem.offset + task.subproblem.cost_floor(),
             has_root_bound: task.subproblem.costs.is_empty(),
@@ -54,10 +54,11 @@ impl<'m> Deepening<'m> {
             last_outline: None,
         };
         if let Saved::Deepening { bound, cutoff, pass } = saved {
-            passes.bound = passes.bound.max(bound);
-            passes.pass = (!matches!(*pass, Saved::Fresh)).then(|| passes.begin(cutoff, *pass));
+            deepening.bound = deepening.bound.max(bound);
+            deepening.pass =
+                (!matches!(*pass, Saved::Fresh)).then(|| deepening.begin(cutoff, *pass));
         }
-        passes
+        deepening
     }
 
     fn begin(&self, cutoff: Option<Cost>, saved: Saved) -> Pass<'m> {
@@ -90,7 +91,7 @@ impl<'m> Deepening<'m> {
         Ok(())
     }
 
-    /// `most` is the dearest cost that still matters.
+    /// `most` is the highest cost that still matters.
     fn next_cutoff(&mut self, most: Cost) -> Cost {
         let subproblem = &self.task.subproblem;
         let unit = granularity(&subproblem.costs);
@@ -171,7 +172,7 @@ impl Plan for Deepening<'_> {
     fn outline(&self) -> Outline {
         let pass = self.pass.as_ref().map(|pass| pass.plan.outline()).or(self.last_outline.clone());
         let reason = "a low cutoff lets the bounds drop most options";
-        Outline::new("passes", "passes under a rising cutoff", reason).of(pass)
+        Outline::new("deepening", "iterative deepening", reason).of(pass)
     }
 
     fn save(&self) -> Saved {
@@ -224,15 +225,15 @@ mod tests {
         // The pass claims to have no roots left, so only a fresh search could find the cost of 1.
         let (counted, pending) = (Counts::default(), Roots::default());
         let done = Saved::Attempt { counted, pending, state: None };
-        let rivals = ["search", "bounded"].map(|name| (name.to_owned(), done.clone()));
-        let pass = Box::new(Saved::Portfolio(rivals.into()));
-        let mut passes =
+        let members = ["search", "bounded"].map(|name| (name.to_owned(), done.clone()));
+        let pass = Box::new(Saved::Portfolio(members.into()));
+        let mut deepening =
             Deepening::new(&task, Saved::Deepening { bound: 1, cutoff: Some(4), pass });
         let same = task.subproblem.with(matrix.clone(), task.subproblem.costs.clone());
         task.subproblem.with_cuts.get_or_init(|| Arc::new(same));
         let best = Some(Best { cost: 5, options: vec![1] });
         let mut results = Results { best, ..Results::default() };
-        while passes.run(1000, &mut results) != Ok(Status::Done) {}
-        assert_eq!((results.best.map(|best| best.cost), passes.bound()), (Some(5), 5));
+        while deepening.run(1000, &mut results) != Ok(Status::Done) {}
+        assert_eq!((results.best.map(|best| best.cost), deepening.bound()), (Some(5), 5));
     }
 }

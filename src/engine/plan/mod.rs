@@ -5,7 +5,7 @@
 
 mod attempt;
 mod deepening;
-mod listed;
+mod joined;
 pub(crate) mod listing;
 mod portfolio;
 mod product;
@@ -35,7 +35,7 @@ pub(crate) trait Plan {
 
     fn save(&self) -> Saved;
 
-    /// There are at least so many solutions; once it is done, just so many.
+    /// The solutions counted so far. Until the plan is done, this is a lower bound.
     fn counted(&self) -> Counts {
         Counts::default()
     }
@@ -43,7 +43,7 @@ pub(crate) trait Plan {
     /// How far it has come: a guess from 0 to 1.
     fn share(&self) -> f64;
 
-    /// No solution costs less, but perhaps the incumbent.
+    /// No solution costs less than this, except perhaps the incumbent.
     fn bound(&self) -> Cost {
         NO_BOUND
     }
@@ -59,17 +59,18 @@ pub(crate) type AnyPlan<'m> = Box<dyn Plan + 'm>;
 pub(crate) enum Status {
     Paused,
     Done,
-    /// Only a plan with rivals may give up.
+    /// Only a member of a portfolio may give up.
     GaveUp,
 }
 
 /// Where turns leave what they find, in the original's options and costs.
 #[derive(Default)]
 pub(crate) struct Results {
+    /// The incumbent: the cheapest solution so far.
     pub best: Option<Best>,
-    /// Whether that is known to be the cheapest.
+    /// Whether the incumbent is known to be the cheapest.
     pub is_proved: bool,
-    /// Listed solutions, for the ledger's owner to take.
+    /// Listed solutions, for the caller to take.
     pub found: Vec<Vec<OptionId>>,
     pub work: Work,
     pub steps: u64,
@@ -87,7 +88,7 @@ impl Results {
         self.best.as_ref().map_or(cutoff, |best| cutoff.min(best.cost - 1))
     }
 
-    /// Runs a plan whose findings go to a ledger of its own, and charges this one.
+    /// Runs a plan whose solutions go to results of its own, and adds its work to these.
     pub fn lend(
         &mut self,
         plan: &mut dyn Plan,

@@ -19,6 +19,8 @@ use crate::stop::Stopped;
 
 /// Once the listed solutions have this many options, the member that found them goes on alone.
 const MOST_REMEMBERED: usize = 1 << 19;
+/// The outline of a portfolio that has had fewer quanta than this shows only its leader.
+const LEAST_REPORTED: f64 = 20.0;
 
 struct Member<'m> {
     name: &'static str,
@@ -28,11 +30,24 @@ struct Member<'m> {
     account: Account,
 }
 
+impl Member<'_> {
+    /// Its work, and its outline as that of a member that has not won.
+    fn report(&self, reason: String) -> (Work, Outline) {
+        (self.account.spent, Outline { kind: "member", reason, ..self.plan.outline() })
+    }
+
+    fn standing(&self) -> String {
+        sharing::reason(&self.account, &self.plan.estimate())
+    }
+}
+
 pub(super) struct Portfolio<'m> {
     task: Task<'m>,
     members: Vec<Member<'m>>,
     /// What an earlier run saved, by the names of members that have not entered.
     unclaimed: BTreeMap<String, Saved>,
+    /// The members that have had a turn and left, with their work.
+    former: Vec<(Work, Outline)>,
     spent: Work,
     bound: Cost,
     /// The listed solutions that another member may list again, and their options in all.
@@ -47,6 +62,7 @@ impl<'m> Portfolio<'m> {
             task: task.clone(),
             members: Vec::new(),
             unclaimed: if let Saved::Portfolio(saved) = saved { saved } else { BTreeMap::new() },
+            former: Vec::new(),
             spent: 0,
             bound: NO_BOUND,
             remembered: FxHashSet::default(),
@@ -123,7 +139,10 @@ impl<'m> Portfolio<'m> {
     }
 
     fn keep_only(&mut self, index: usize) {
-        self.members = vec![self.members.swap_remove(index)];
+        let winner = self.members.remove(index);
+        let others = self.members.drain(..).filter(|member| member.account.spent > 0);
+        self.former.extend(others.map(|member| member.report(member.standing())));
+        self.members.push(winner);
     }
 
     fn leader(&self) -> &dyn Plan {
@@ -167,7 +186,8 @@ impl Plan for Portfolio<'_> {
         let is_too_many =
             self.remembered_options > MOST_REMEMBERED && !self.task.may_use_symmetry();
         if status == Status::GaveUp {
-            self.members.remove(index);
+            let member = self.members.remove(index);
+            self.former.push(member.report("it does not apply, or gave up".to_owned()));
             self.keep_one_complete();
             return Ok(Status::Paused);
         } else if status == Status::Done || is_too_many {
@@ -178,16 +198,25 @@ impl Plan for Portfolio<'_> {
 
     fn outline(&self) -> Outline {
         let leader = self.leader().outline();
-        if self.members.len() == 1 {
+        let is_alone = self.members.len() + self.former.len() == 1;
+        if is_alone || (self.spent as f64) < self.task.quanta(LEAST_REPORTED) {
             return leader;
         }
-        let reason = "the first to finish gives the answer";
-        let members = self.members.iter().filter(|member| member.account.spent > 0).map(|member| {
-            let outline = member.plan.outline();
-            let percent = 100.0 * member.account.spent as f64 / self.spent as f64;
-            Outline { action: format!("{} ({percent:.0}% so far)", outline.action), ..outline }
-        });
-        Outline { steps: leader.steps, ..Outline::new("turns", "in turns", reason).of(members) }
+        let steps = leader.steps;
+        let mut members = match &self.members[..] {
+            [winner] => vec![(winner.account.spent, leader)],
+            all => all.iter().map(|member| member.report(member.standing())).collect(),
+        };
+        members.extend(self.former.iter().cloned());
+        members.retain(|&(spent, _)| spent > 0);
+        members.sort_by_key(|&(spent, _)| std::cmp::Reverse(spent));
+        let with_share = |(spent, outline): (Work, Outline)| {
+            let percent = 100.0 * spent as f64 / self.spent as f64;
+            Outline { action: format!("{percent:.0}% {}", outline.action), ..outline }
+        };
+        let action = format!("portfolio, with {:.1e} units of work", self.spent);
+        let portfolio = Outline::new("portfolio", action, "the first to finish gives the answer");
+        Outline { steps, ..portfolio.of(members.into_iter().map(with_share)) }
     }
 
     fn save(&self) -> Saved {

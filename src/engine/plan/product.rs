@@ -16,13 +16,15 @@ use crate::engine::split::parts::Parts;
 use crate::engine::tuning::{FIRST_LOOK, SHORTEST_TURN, TURN_SHARE};
 use crate::engine::{Best, Counts, Outline};
 use crate::matrix::{Cost, OptionId};
-use crate::stop::Stopped;
+use crate::stop::{Pace, Stopped};
 
 /// Each part keeps its own solutions until all have theirs, so a longer list is no product.
 const MOST_KEPT_OPTIONS: u64 = 1 << 22;
 
-/// A part with so few options is searched before rivals could be set up.
+/// A part with so few options is searched before a portfolio could be set up.
 const TINY_PART: usize = 6;
+/// Of two counts in a table.
+const WORK_PER_PRODUCT: Work = 50;
 
 struct Factor<'m> {
     options: Vec<OptionId>,
@@ -45,6 +47,8 @@ pub(super) struct Product<'m> {
     factors: Vec<Factor<'m>>,
     /// The factors that are not done, the next one first.
     open: VecDeque<usize>,
+    /// In a count by cost: the factors whose tables are still to be multiplied into the last.
+    unmultiplied: Vec<usize>,
     without_best: usize,
     has_no_solution: bool,
     outlines: Vec<Outline>,
@@ -82,8 +86,13 @@ impl<'m> Product<'m> {
         };
         // The smallest go first.
         let factors: Vec<Factor> = others.chain([(parts.lead, lead_roots)]).map(factor).collect();
+        let (shared, mut unmultiplied): (Vec<_>, Vec<_>) =
+            (0..factors.len()).partition(|&index| factors[index].is_shared);
+        unmultiplied.extend(shared.first());
+        unmultiplied.retain(|_| task.want == Want::Count && task.settings().by_cost);
         Self {
             task: task.clone(),
+            unmultiplied,
             open: (0..factors.len()).collect(),
             without_best: factors.iter().filter(|factor| factor.results.best.is_none()).count(),
             factors,
@@ -135,6 +144,28 @@ impl<'m> Product<'m> {
         }
     }
 
+    /// Multiplies one more table into the last, and leaves 1 in its place. Tables can be long, so
+    /// this takes turns as any work does, and a checkpoint keeps what is done.
+    fn multiply(&mut self, results: &mut Results) -> Result<Status, Stopped> {
+        let [.., from, into] = self.unmultiplied[..] else { return Ok(Status::Done) };
+        let [State::Done(factor), State::Done(table)] =
+            [from, into].map(|it| &self.factors[it].state)
+        else {
+            unreachable!("no factor is open")
+        };
+        if *factor != Counts::one() {
+            let (context, pace) = (self.task.context, Pace::new(&self.task.settings().stop));
+            let product = table.times_while(factor, context.modulus, |bytes| {
+                results.work += WORK_PER_PRODUCT;
+                context.memory.check_answer(bytes).and(pace.advance(1))
+            })?;
+            self.factors[into].state = State::Done(product);
+            self.factors[from].state = State::Done(Counts::one());
+        }
+        self.unmultiplied.swap_remove(self.unmultiplied.len() - 2);
+        Ok(Status::Paused)
+    }
+
     fn best(&self) -> Option<Best> {
         let bests: Option<Vec<&Best>> =
             self.factors.iter().map(|it| it.results.best.as_ref()).collect();
@@ -163,7 +194,7 @@ impl<'m> Product<'m> {
 
 impl Plan for Product<'_> {
     fn run(&mut self, mut budget: Work, results: &mut Results) -> Result<Status, Stopped> {
-        let index = self.open[0];
+        let Some(&index) = self.open.front() else { return self.multiply(results) };
         self.begin(index, results);
         let factor = &mut self.factors[index];
         let State::Live(plan) = &mut factor.state else { unreachable!("it is open and begun") };
@@ -203,7 +234,8 @@ impl Plan for Product<'_> {
         {
             results.found.extend(self.combinations(most));
         }
-        Ok(if is_done { Status::Done } else { Status::Paused })
+        let is_multiplied = self.has_no_solution || self.unmultiplied.is_empty();
+        Ok(if is_done && is_multiplied { Status::Done } else { Status::Paused })
     }
 
     fn outline(&self) -> Outline {
@@ -230,7 +262,8 @@ impl Plan for Product<'_> {
     }
 
     fn counted(&self) -> Counts {
-        if self.task.want != Want::Count || self.has_no_solution || !self.is_within_cutoff() {
+        let has_count = self.task.want == Want::Count && self.unmultiplied.len() <= 1;
+        if !has_count || self.has_no_solution || !self.is_within_cutoff() {
             return Counts::default();
         }
         let counted = |factor: &Factor| match &factor.state {

@@ -3,7 +3,7 @@
 
 use super::attempt::Attempt;
 use super::deepening::Deepening;
-use super::listed::Listed;
+use super::joined::Joined;
 use super::portfolio::Portfolio;
 use super::product::Product;
 use super::saved::{Region, Saved};
@@ -109,8 +109,8 @@ pub(super) fn part<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
     } else {
         enter_methods(&mut portfolio, task, &[Role::Pruning, Role::Direct, Role::Whole, heuristic]);
     }
-    if strategy == Auto && Listed::suits(task) {
-        portfolio.enter("join", |saved| Box::new(Listed::new(task, saved)));
+    if strategy == Auto && Joined::suits(task) {
+        portfolio.enter("join", |saved| Box::new(Joined::new(task, saved)));
     }
     portfolio.close()
 }

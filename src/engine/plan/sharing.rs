@@ -40,6 +40,20 @@ pub(super) fn next(members: &[(Account, Estimate)]) -> usize {
     }))
 }
 
+/// Why a member gets the share that it does.
+pub(super) fn reason(account: &Account, estimate: &Estimate) -> String {
+    let factor = factor(account, estimate);
+    if factor == OPEN_ENDED && estimate.work > OPEN_ENDED * account.spent as f64 {
+        "open-ended, as it may finish at any moment".to_owned()
+    } else if estimate.work.is_finite() {
+        format!("it estimates {:.0e} more units", estimate.work)
+    } else if estimate.trial > 0.0 {
+        "backed off, as it has stopped improving".to_owned()
+    } else {
+        "unlikely, as it seldom wins such a task".to_owned()
+    }
+}
+
 /// After its trial a member backs off: its share halves each time its work doubles.
 fn factor(account: &Account, estimate: &Estimate) -> f64 {
     if estimate.trial == 0.0 {

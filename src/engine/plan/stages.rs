@@ -19,7 +19,7 @@ pub(crate) struct Stages<'m> {
 }
 
 impl<'m> Stages<'m> {
-    /// `build` makes the plan for each stage. `ledger` is the one that this will be run with.
+    /// `build` makes the plan for each stage. `results` are those that this will be run with.
     pub fn new(task: &Task<'m>, build: Build<'m>, saved: Saved, results: &mut Results) -> Self {
         let task = task.clone();
         let (plan, optimum) = match (saved, &results.best) {

@@ -99,6 +99,7 @@ impl Plan for Sum<'_> {
                     self.outlines.push(term.plan.outline());
                 }
                 self.live.pop_front();
+                self.task.context.memory.check_answer(self.counted.bytes())?;
             } else {
                 term.spent += results.work - before;
                 let least = (0..self.live.len()).min_by_key(|&index| self.live[index].spent);

@@ -56,7 +56,7 @@ fn fits(saved: &Saved, matrix: &Matrix, options: usize) -> bool {
     match saved {
         Saved::Fresh | Saved::Done(_) => true,
         Saved::Attempt { pending, .. } => pending.fit(options),
-        Saved::Portfolio(rivals) => rivals.values().all(|saved| fits(saved, matrix, options)),
+        Saved::Portfolio(members) => members.values().all(|saved| fits(saved, matrix, options)),
         Saved::Deepening { pass: saved, .. } | Saved::Gathering(saved) => {
             fits(saved, matrix, options)
         }
@@ -120,7 +120,7 @@ fn regions(tasks: Vec<Task>) -> Vec<Region> {
     regions
 }
 
-fn rivals<const N: usize>(names: [&str; N], saved: Saved) -> Saved {
+fn members<const N: usize>(names: [&str; N], saved: Saved) -> Saved {
     Saved::Portfolio(names.map(|name| (name.to_owned(), saved.clone())).into())
 }
 
@@ -129,7 +129,7 @@ impl From<Version1> for Snapshot {
         let is_balanced = old.whole.iter().any(|task| !task.amounts.is_empty());
         let sum = |counted, open| {
             let sum = Saved::Sum { counted, open };
-            if is_balanced { rivals(["sum"], sum) } else { sum }
+            if is_balanced { members(["sum"], sum) } else { sum }
         };
         let (whole, pending) = (regions(old.whole), regions(old.pending));
         let plan = match old.stage {
@@ -146,9 +146,9 @@ impl From<Version1> for Snapshot {
                     let passes = Saved::Deepening {
                         bound: old.bound.unwrap_or(NO_BOUND),
                         cutoff: Some(cutoff.unwrap_or(NO_CUTOFF)),
-                        pass: Box::new(rivals(["search", "bounded"], attempt)),
+                        pass: Box::new(members(["search", "bounded"], attempt)),
                     };
-                    (region.clone(), rivals(["passes"], passes))
+                    (region.clone(), members(["passes"], passes))
                 };
                 sum(Counts::default(), whole.iter().map(resume).collect())
             }

@@ -15,7 +15,7 @@ use crate::engine::methods::search::bits::{count, ones};
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::random::Rng;
 use crate::matrix::{Lists, OptionId};
-use crate::stop::Stopped;
+use crate::stop::{Pace, Stop, Stopped};
 
 const WORDS: usize = 16;
 const BLOCK_BITS: usize = 64 * WORDS;
@@ -46,8 +46,13 @@ pub(crate) struct Join {
 
 impl Join {
     /// `None` if the lower bounds of the shared items do not follow from counting.
-    pub fn new(subproblem: &Subproblem, parts: &Parts, families: &[Family]) -> Option<Self> {
-        let matrix = &subproblem.matrix;
+    pub fn new(
+        subproblem: &Subproblem,
+        parts: &Parts,
+        families: &[Family],
+        stop: &Stop,
+    ) -> Result<Option<Self>, Stopped> {
+        let (matrix, pace) = (&subproblem.matrix, Pace::new(stop));
         let shared: Vec<_> =
             matrix.item_ids().filter(|&item| parts.is_shared[item as usize]).collect();
         let number = |item| shared.binary_search(&item).ok().map(|number| number as u32);
@@ -74,19 +79,21 @@ impl Join {
                 join.listed_items.push(family.shared_items(solution).filter_map(number));
                 let held = join.needed_among(&join.listed_items[position as u32]);
                 if *needed.get_or_insert(held) != held {
-                    return None;
+                    return Ok(None);
                 }
                 join.index(position);
+                pace.advance(solution.len())?;
             }
             (join.listed_items.len()..join.all.len() * BLOCK_BITS)
                 .for_each(|_| join.listed_items.push([]));
-            join.needed_of_lead =
-                join.needed_of_lead.checked_sub(needed.unwrap_or(0) * family.members.len())?;
+            let needed = needed.unwrap_or(0) * family.members.len();
+            let Some(left) = join.needed_of_lead.checked_sub(needed) else { return Ok(None) };
+            join.needed_of_lead = left;
             join.slots.extend(family.members.iter().map(|_| first_block..join.all.len()));
             join.orders *= (1..=family.members.len()).product::<BigUint>();
         }
         join.work_per_solution = join.estimate();
-        Some(join)
+        Ok(Some(join))
     }
 
     fn needed_among(&self, items: &[u32]) -> usize {

@@ -14,7 +14,11 @@ use crate::engine::plan::table::METHODS;
 use crate::engine::{Goal, Outline, Settings, Strategy};
 use crate::matrix::{Bounds, Entry, Matrix};
 
-fn kinds(outline: &Outline) -> Vec<&'static str> {
+/// Those of the plans that gave the answer.
+pub fn kinds(outline: &Outline) -> Vec<&'static str> {
+    if outline.kind == "member" {
+        return Vec::new();
+    }
     [outline.kind].into_iter().chain(outline.parts.iter().flat_map(kinds)).collect()
 }
 
@@ -65,7 +69,7 @@ fn every_route_agrees_with_enumeration() {
             winners.extend(check(&case, &small_budgets(case.seed, strategy), strategy == threaded));
         }
     }
-    for kind in ["product", "join", "lift", "orbits", "passes", "burnside", "sum", "stages"] {
+    for kind in ["product", "join", "lift", "orbits", "deepening", "burnside", "sum", "stages"] {
         assert!(winners.contains(kind), "no case took the route `{kind}`");
     }
 }
