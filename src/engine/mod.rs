@@ -1,9 +1,8 @@
 //! Counts, lists and optimises the solutions of a [`Matrix`], and knows nothing else.
 //!
-//! `plan` builds a tree for the goal, and the driver in `schedule` gives it turns. Its leaves are
-//! the methods in `search`, `sweep` and `goals`, which share the interface in `strategy`. Each
-//! folder imports only those after it in this order: `schedule`, `plan`, the methods, `split`,
-//! `strategy`, `model`.
+//! `plan` builds a tree for the goal, whose leaves are the `methods`, and the driver in `run` gives
+//! it turns. Each folder imports only those after it: `run`, `plan`, `methods`, `split`, `method`,
+//! `model`.
 
 mod counts;
 mod cpu;
@@ -21,7 +20,6 @@ mod tests;
 mod tuning;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 pub(crate) use self::counts::Counts;
 use self::method::sink::{NO_CUTOFF, Want};
@@ -47,9 +45,6 @@ pub(crate) use self::run::snapshot::Snapshot;
 use crate::matrix::{Cost, Matrix};
 use crate::stop::Stopped;
 
-/// How much of a run [`explain`] watches.
-const REHEARSAL: Duration = Duration::from_millis(500);
-
 /// Answers `goal`. Where the matrix has an objective, the goal applies to the cheapest solutions.
 pub(crate) fn solve(
     matrix: &Matrix,
@@ -72,18 +67,21 @@ pub(crate) fn solve(
         *best = witness.filter(|witness| witness.cost == best.cost).unwrap_or(best.clone());
     }
     let steps = outcome.complete.then_some(outcome.steps as f64).or(outcome.plan.steps);
-    outcome.plan = Outline { steps, ..Outline::new("goal", goal.action(), "").of([outcome.plan]) };
+    let is_reported = outcome.work >= tuning::LEAST_REPORTED * settings.quantum;
+    let work = is_reported.then(|| format!("{:.1e} units of work", outcome.work));
+    let plan = Outline::new("goal", goal.action(), work.unwrap_or_default()).of([outcome.plan]);
+    outcome.plan = Outline { steps, ..plan };
     Ok(outcome)
 }
 
-/// The plan that [`solve`] follows. Rivals get their shares by trying, so this runs the start.
+/// The plan that [`solve`] follows. Methods earn their shares by trying, so this runs the start.
 pub(crate) fn explain(
     matrix: &Matrix,
     goal: Goal,
     settings: &Settings,
 ) -> Result<Outline, Refusal> {
-    let settings =
-        Settings { stop: settings.stop.after(REHEARSAL), threads: 1, ..settings.clone() };
+    let most_work = Some(tuning::EXPLANATION * settings.quantum);
+    let settings = Settings { most_work, threads: 1, ..settings.clone() };
     Ok(solve(matrix, goal, &settings, &mut ())?.plan)
 }
 
@@ -141,7 +139,13 @@ fn answer(
     let saved = std::mem::take(&mut start.plan);
     let mut plan = plan_for(&task, goal, wanted, start.whole.clone(), saved, &mut results);
     let plan = &mut *plan;
-    Ok(Driver { context: &context, plan, results, start, wanted, target, observer }.run())
+    let outcome =
+        Driver { context: &context, plan, results, start, wanted, target, observer }.run();
+    if context.memory.is_exhausted() {
+        let reason = "the table of counts, one for each total, does not fit in the memory limit";
+        return Err(Refusal::Unsupported(reason.to_owned()));
+    }
+    Ok(outcome)
 }
 
 /// Where every map keeps the solutions, Burnside's lemma applies: the classes number as many as

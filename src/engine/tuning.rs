@@ -27,3 +27,8 @@ pub(super) const PASS_GROWTH: f64 = 4.0;
 /// What a resumed run spends to find the witness of a run in one piece, and what each shard does.
 pub(super) const WITNESS: u64 = 2000;
 pub(super) const SHARD_WITNESS: u64 = 300;
+
+/// How much of a run `explain` watches.
+pub(super) const EXPLANATION: u64 = 500;
+/// A plan with less work than this is reported without its work and its shares.
+pub(super) const LEAST_REPORTED: u64 = 20;

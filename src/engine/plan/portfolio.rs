@@ -12,15 +12,13 @@ use super::table::SEARCH;
 use super::{AnyPlan, Plan, Results, Status, rules};
 use crate::engine::method::sink::{NO_BOUND, Want, Work};
 use crate::engine::method::{Estimate, Task};
-use crate::engine::tuning::{SHORTEST_TURN, TURN_SHARE};
+use crate::engine::tuning::{LEAST_REPORTED, SHORTEST_TURN, TURN_SHARE};
 use crate::engine::{Counts, Outline};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
 
 /// Once the listed solutions have this many options, the member that found them goes on alone.
 const MOST_REMEMBERED: usize = 1 << 19;
-/// The outline of a portfolio that has had fewer quanta than this shows only its leader.
-const LEAST_REPORTED: f64 = 20.0;
 
 struct Member<'m> {
     name: &'static str,
@@ -54,6 +52,7 @@ pub(super) struct Portfolio<'m> {
     remembered: FxHashSet<Vec<OptionId>>,
     remembered_options: usize,
     listed: u64,
+    is_done: bool,
 }
 
 impl<'m> Portfolio<'m> {
@@ -68,6 +67,7 @@ impl<'m> Portfolio<'m> {
             remembered: FxHashSet::default(),
             remembered_options: 0,
             listed: 0,
+            is_done: false,
         }
     }
 
@@ -193,18 +193,23 @@ impl Plan for Portfolio<'_> {
         } else if status == Status::Done || is_too_many {
             self.keep_only(index);
         }
+        self.is_done = status == Status::Done;
         Ok(status)
     }
 
     fn outline(&self) -> Outline {
         let leader = self.leader().outline();
         let is_alone = self.members.len() + self.former.len() == 1;
-        if is_alone || (self.spent as f64) < self.task.quanta(LEAST_REPORTED) {
+        if is_alone || self.spent < LEAST_REPORTED * self.task.settings().quantum {
             return leader;
         }
         let steps = leader.steps;
         let mut members = match &self.members[..] {
-            [winner] => vec![(winner.account.spent, leader)],
+            [winner] if self.is_done => {
+                let action = format!("{} (finished)", leader.action);
+                vec![(winner.account.spent, Outline { action, ..leader })]
+            }
+            [last] => vec![(last.account.spent, leader)],
             all => all.iter().map(|member| member.report(member.standing())).collect(),
         };
         members.extend(self.former.iter().cloned());
@@ -214,8 +219,8 @@ impl Plan for Portfolio<'_> {
             let percent = 100.0 * spent as f64 / self.spent as f64;
             Outline { action: format!("{percent:.0}% {}", outline.action), ..outline }
         };
-        let action = format!("portfolio, with {:.1e} units of work", self.spent);
-        let portfolio = Outline::new("portfolio", action, "the first to finish gives the answer");
+        let portfolio =
+            Outline::new("portfolio", "portfolio", "the first to finish gives the answer");
         Outline { steps, ..portfolio.of(members.into_iter().map(with_share)) }
     }
 
