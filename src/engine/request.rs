@@ -203,6 +203,8 @@ pub(crate) struct Outline {
     pub reason: String,
     /// An estimate of the steps, where one was made.
     pub steps: Option<f64>,
+    /// Whether it is a member of a portfolio that has not given the answer.
+    pub is_behind: bool,
     pub parts: Vec<Outline>,
 }
 

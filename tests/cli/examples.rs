@@ -72,11 +72,11 @@ fn the_first_three_give_the_same_output_under_each_strategy() {
     for name in ["queens", "twon", "weighted"] {
         let file = format!("problems/{name}.q");
         let chosen = run(&[&file]);
-        for strategy in ["auto", "links", "bits", "sweep", "brute"] {
+        for strategy in ["links", "bits", "sweep", "brute"] {
             let forced = run(&[&file, "--strategy", strategy]);
             assert_eq!(forced, chosen, "{name} under {strategy}");
-            insta::assert_snapshot!(format!("{name}_under_{strategy}"), forced);
         }
+        insta::assert_snapshot!(name, chosen);
     }
 }
 

@@ -4,9 +4,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::queue::{Queue, Ticket};
 use super::saved::Saved;
+use super::table::Row;
 use super::{Plan, Results, Status};
 use crate::engine::method::sink::{NO_BOUND, Want, Work};
-use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
+use crate::engine::method::{Estimate, Feature, Method, Step, Task};
 use crate::engine::methods::search::links::Links;
 use crate::engine::model::root::{Root, Roots};
 use crate::engine::random::{Rng, hash_pair};
@@ -76,7 +77,7 @@ struct Turn<'t, 'm> {
 impl<'m> Attempt<'m> {
     pub fn new(
         task: &Task<'m>,
-        propose: fn(&Task<'m>) -> Proposal<'m>,
+        row: &Row,
         saved: Saved,
     ) -> Option<Self> {
         let (task, counted, state) = match saved {
@@ -87,7 +88,13 @@ impl<'m> Attempt<'m> {
             }
             _ => (task.clone(), Counts::default(), None),
         };
-        let mut method = propose(&task)?;
+        debug_assert!(
+            row.handles.contains(&Feature::of_goal(task.want))
+                && Feature::are_declared(task.matrix(), row.handles),
+            "`{}` is offered a task that it does not handle",
+            row.name
+        );
+        let mut method = (row.propose)(&task)?;
         state.into_iter().for_each(|state| method.restore(state));
         let share = task.roots.iter().map(|root| root.share).sum();
         let progress = Progress {

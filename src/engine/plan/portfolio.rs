@@ -31,7 +31,7 @@ struct Member<'m> {
 impl Member<'_> {
     /// Its work, and its outline as that of a member that has not won.
     fn report(&self, reason: String) -> (Work, Outline) {
-        (self.account.spent, Outline { kind: "member", reason, ..self.plan.outline() })
+        (self.account.spent, Outline { is_behind: true, reason, ..self.plan.outline() })
     }
 
     fn standing(&self) -> String {
@@ -115,11 +115,12 @@ impl<'m> Portfolio<'m> {
 
     /// The member whose turn it is.
     fn next(&self) -> usize {
+        let is_count = self.task.want == Want::Count || self.task.weigher.is_some();
         let is_favoured = |member: &Member| Some(member.name) == self.task.settings().favoured;
         // It cannot have every turn, since it may never finish.
         let is_due = |member: &Member| member.account.spent <= self.spent - self.spent / 16;
         let favoured = self.members.iter().position(|it| is_favoured(it) && is_due(it));
-        favoured.unwrap_or_else(|| sharing::next(&self.standings()))
+        favoured.unwrap_or_else(|| sharing::next(&self.standings(), is_count))
     }
 
     /// Drops the solutions that were listed before.

@@ -125,7 +125,7 @@ pub(super) fn pass<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
 /// The plain search alone, which takes any task.
 pub(super) fn search<'m>(task: &Task<'m>, saved: Saved) -> AnyPlan<'m> {
     assert!(Feature::are_declared(task.matrix(), SEARCH.handles), "the search takes any task");
-    Box::new(Attempt::new(task, SEARCH.propose, saved).expect("the search takes any task"))
+    Box::new(Attempt::new(task, &SEARCH, saved).expect("the search takes any task"))
 }
 
 fn enter_methods<'m>(portfolio: &mut Portfolio<'m>, task: &Task<'m>, roles: &[Role]) {
@@ -140,7 +140,7 @@ fn enter_methods<'m>(portfolio: &mut Portfolio<'m>, task: &Task<'m>, roles: &[Ro
         let is_whole = matches!(row.role, Role::Whole | Role::Heuristic);
         let task = if is_whole { &task.within([Root::whole()]) } else { task };
         portfolio.offer(row.name, !is_whole, |saved| {
-            Some(Box::new(Attempt::new(task, row.propose, saved)?))
+            Some(Box::new(Attempt::new(task, row, saved)?))
         });
     }
 }

@@ -16,7 +16,7 @@ pub type Totals = Vec<(Cost, BigUint)>;
 fn mentions(plan: &Outline, words: &str) -> bool {
     plan.kind == words
         || plan.action.contains(words)
-        || plan.parts.iter().any(|it| mentions(it, words))
+        || plan.parts.iter().any(|it| !it.is_behind && mentions(it, words))
 }
 
 fn totals(matrix: &Matrix, solutions: &[Vec<OptionId>]) -> Totals {

@@ -197,16 +197,16 @@ fn annealing_finds_the_largest_equal_armies() {
 }
 
 #[test]
-fn a_greedy_choice_keeps_no_set_that_lacks_a_heavy_entry() {
+fn a_greedy_choice_keeps_an_option_whose_weight_is_needed() {
     let at_least = |lo| Bounds { lo, hi: Bounds::UNLIMITED };
     let matrix = Matrix {
         items: vec![at_least(2), at_least(1)],
-        options: [[0, 0], [0, 1]].map(|items| items.map(Entry::plain)).into_iter().collect(),
+        options: [vec![Entry::weighted(0, 2)], vec![Entry::plain(0), Entry::plain(1)]].into_iter().collect(),
         costs: Some(vec![1, 5]),
         ..Matrix::default()
     };
     let found = alone(&matrix, Want::Cheapest, greedy::propose, 1, false).found;
-    assert!(found.iter().all(|options| *options == [0, 1]));
+    assert_eq!(found, [[0, 1]]);
 }
 
 #[test]

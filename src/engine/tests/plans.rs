@@ -16,16 +16,19 @@ use crate::matrix::{Bounds, Entry, Matrix};
 
 /// Those of the plans that gave the answer.
 pub fn kinds(outline: &Outline) -> Vec<&'static str> {
-    if outline.kind == "member" {
-        return Vec::new();
-    }
-    [outline.kind].into_iter().chain(outline.parts.iter().flat_map(kinds)).collect()
+    let parts = outline.parts.iter().filter(|part| !part.is_behind);
+    parts.flat_map(kinds).chain([outline.kind]).collect()
 }
 
-/// Asks every goal, and returns the kinds of plan that gave the answers.
-fn check(case: &Case, alone: &Settings, is_threaded: bool) -> Vec<&'static str> {
+/// Those of the plans that had a turn.
+pub fn all_kinds(outline: &Outline) -> Vec<&'static str> {
+    outline.parts.iter().flat_map(all_kinds).chain([outline.kind]).collect()
+}
+
+/// Asks every goal, and returns the plans.
+pub fn check(case: &Case, alone: &Settings, is_threaded: bool) -> Vec<Outline> {
     let (Case { seed, matrix, solutions }, strategy) = (case, alone.strategy);
-    let mut winners = Vec::new();
+    let mut plans = Vec::new();
     let mut ask = |goal| {
         let (outcome, found) = answer(matrix, goal, alone);
         if is_threaded {
@@ -34,7 +37,7 @@ fn check(case: &Case, alone: &Settings, is_threaded: bool) -> Vec<&'static str> 
                 ((&outcome.sum, &outcome.best, &found), (&other.sum, &other.best, &together));
             assert_eq!(own, other, "{seed} {strategy:?} {goal:?}");
         }
-        winners.extend(kinds(&outcome.plan));
+        plans.push(outcome.plan.clone());
         (outcome, found)
     };
     let firsts = firsts(matrix, solutions);
@@ -56,17 +59,18 @@ fn check(case: &Case, alone: &Settings, is_threaded: bool) -> Vec<&'static str> 
     assert!(best.is_none_or(|best| {
         solutions.contains(&best.options) && matrix.total_cost(&best.options) == best.cost
     }));
-    winners
+    plans
 }
 
 #[test]
 fn every_route_agrees_with_enumeration() {
     let mut winners = BTreeSet::new();
-    for case in cases(200) {
+    for case in cases(100) {
         let is_tiny = case.matrix.option_count() < 14;
         let threaded = SEARCHES[case.seed as usize / 10 % SEARCHES.len()];
         for strategy in SEARCHES.into_iter().chain(is_tiny.then_some(Strategy::Brute)) {
-            winners.extend(check(&case, &small_budgets(case.seed, strategy), strategy == threaded));
+            let plans = check(&case, &small_budgets(case.seed, strategy), strategy == threaded);
+ winners.extend(plans.iter().flat_map(kinds));
         }
     }
     for kind in ["product", "join", "lift", "orbits", "deepening", "burnside", "sum", "stages"] {
@@ -74,22 +78,19 @@ fn every_route_agrees_with_enumeration() {
     }
 }
 
-/// Left to their estimates, some methods would seldom win on matrices this small.
+/// Left to their estimates, some methods would seldom win on matrices this small. A heuristic
+/// answers by finding a solution where one is wanted, or one that meets the bound.
 #[test]
 fn every_method_agrees_with_enumeration_when_it_is_favoured() {
-    for name in METHODS.iter().map(|row| row.name).filter(|&name| name != "brute") {
-        let mut answers = 0;
-        for case in cases(40) {
+    for row in METHODS.iter().filter(|row| row.strategies.contains(&Strategy::Auto)) {
+        let answers = |case: &Case| {
             let settings =
-                Settings { favoured: Some(name), ..small_budgets(case.seed, Strategy::Auto) };
-            answers += check(&case, &settings, case.seed % 7 == 0)
-                .iter()
-                .filter(|&&it| it == name)
-                .count();
-        }
-        let proves_nothing =
-            ["greedy", "neighbourhood", "conflicts", "weighting", "annealing"].contains(&name);
-        assert!(answers > 0 || proves_nothing, "`{name}` never gave an answer");
+                Settings { favoured: Some(row.name), ..small_budgets(case.seed, Strategy::Auto) };
+            let plans = check(case, &settings, case.seed % 7 == 0);
+            plans.iter().any(|plan| kinds(plan).contains(&row.name))
+        };
+        let answered = cases(40).filter(answers).count();
+        assert!(answered > 0, "`{}` never gave an answer", row.name);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::engine::method::{Proposal, Task};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::shape::is_covering;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Cost, Matrix, OptionId};
+use crate::matrix::{Cost, Entry, Matrix, OptionId};
 use crate::stop::{Stop, Stopped};
 
 /// Options between two looks at the stop signal.
@@ -41,14 +41,14 @@ pub(crate) fn cheap_solution(
     if subproblem.cost_floor() == 0 {
         return Ok(Some(needed.taken()).filter(|options| matrix.is_solution(options)));
     }
-    let rivals = |option: OptionId| {
+    let clashes = |option: OptionId| {
         let items = matrix.options[option].iter().map(|entry| entry.item);
         let cliques = items.filter(|&item| matrix.bounds(item).hi == 1);
         cliques.map(|item| u64::from(subproblem.totals()[item as usize]) - 1).sum::<u64>()
     };
-    // The given order finds tight packings of small shapes; few rivals first suits long ones.
+    // The given order finds tight packings of small shapes; few clashes first suits long ones.
     let in_order = needed.clone().add_gains(|_| 1, stop)?;
-    let lonely_first = needed.add_gains(|option| 1 + rivals(option), stop)?;
+    let lonely_first = needed.add_gains(|option| 1 + clashes(option), stop)?;
     let solutions = [in_order, lonely_first].into_iter();
     let solutions = solutions.filter(|options| matrix.is_solution(options));
     Ok(solutions.min_by_key(|options| subproblem.total_cost(options)))
@@ -120,8 +120,10 @@ impl<'m> Selection<'m> {
         let mut taken = self.taken();
         taken.sort_by_key(|&option| Reverse(self.subproblem.cost(option)));
         for option in taken.into_iter().filter(|&option| self.subproblem.cost(option) > 0) {
-            let mut items = self.matrix.options[option].iter().map(|entry| entry.item);
-            if items.all(|item| self.partial.times(item) > self.matrix.bounds(item).lo) {
+            let is_spare = |entry: &Entry| {
+                self.partial.times(entry.item) - entry.weight() >= self.matrix.bounds(entry.item).lo
+            };
+            if self.matrix.options[option].iter().all(is_spare) {
                 self.partial.remove(option);
                 self.is_taken[option as usize] = false;
             }
