@@ -17,7 +17,8 @@ pub(crate) fn log2(number: f64) -> f64 {
     let mantissa = number / power_of_two(exponent);
     // The logarithm of (1 + x) / (1 - x) is 2 (x + x^3 / 3 + x^5 / 5 + ...).
     let x = (mantissa - 1.0) / (mantissa + 1.0);
-    let series = (0..TERMS).rev().fold(0.0, |sum, term| sum * x * x + 1.0 / f64::from(2 * term + 1));
+    let series =
+        (0..TERMS).rev().fold(0.0, |sum, term| sum * x * x + 1.0 / f64::from(2 * term + 1));
     exponent as f64 + 2.0 * x * series / LN_2
 }
 
@@ -44,6 +45,9 @@ mod tests {
             assert!((exp2(number) / number.exp2() - 1.0).abs() < 1e-14, "{number}");
             assert!((exp2(-number) * number.exp2() - 1.0).abs() < 1e-14, "{number}");
         }
-        assert_eq!([log2(1024.0), exp2(-3.0), exp2(-2e3), exp2(2e3)], [10.0, 0.125, 0.0, f64::INFINITY]);
+        assert_eq!(
+            [log2(1024.0), exp2(-3.0), exp2(-2e3), exp2(2e3)],
+            [10.0, 0.125, 0.0, f64::INFINITY]
+        );
     }
 }

@@ -6,6 +6,7 @@
 
 mod counts;
 mod cpu;
+mod math;
 mod method;
 mod methods;
 mod model;

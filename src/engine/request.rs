@@ -61,6 +61,8 @@ pub enum Strategy {
     Brute,
     /// Clause learning, for large puzzles with few solutions.
     Clauses,
+    /// A linear program, and the search with its bounds.
+    Lp,
 }
 
 /// One of `of` deterministic shares of the work.

@@ -75,11 +75,7 @@ struct Turn<'t, 'm> {
 }
 
 impl<'m> Attempt<'m> {
-    pub fn new(
-        task: &Task<'m>,
-        row: &Row,
-        saved: Saved,
-    ) -> Option<Self> {
+    pub fn new(task: &Task<'m>, row: &Row, saved: Saved) -> Option<Self> {
         let (task, counted, state) = match saved {
             Saved::Attempt { counted, pending, state }
                 if pending.fit(task.matrix().option_count()) =>
@@ -357,14 +353,14 @@ impl Plan for Attempt<'_> {
         let spent = self.progress.spent as f64;
         let work = if !self.is_forkable {
             measured
-        } else if spent < own.work {
-            // Probes and the shares of finished roots are both rough, so take the middle.
-            ((own.work - spent) * measured).sqrt()
-        } else if own.trial > 0.0 {
+        } else if spent > own.work && own.trial > 0.0 {
             // Restarts take the largest roots first, so their shares soon look done.
             f64::INFINITY
         } else {
-            measured
+            // The more roots are finished, the more they say, and the less the first probes do.
+            let probed = (own.work - spent).max(spent);
+            let trust = (spent / (spent + measured + 1.0)).sqrt();
+            probed.powf(1.0 - trust) * measured.powf(trust)
         };
         Estimate { work, ..own }
     }

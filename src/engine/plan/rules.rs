@@ -139,8 +139,7 @@ fn enter_methods<'m>(portfolio: &mut Portfolio<'m>, task: &Task<'m>, roles: &[Ro
     for row in METHODS.iter().filter(is_offered) {
         let is_whole = matches!(row.role, Role::Whole | Role::Heuristic);
         let task = if is_whole { &task.within([Root::whole()]) } else { task };
-        portfolio.offer(row.name, !is_whole, |saved| {
-            Some(Box::new(Attempt::new(task, row, saved)?))
-        });
+        portfolio
+            .offer(row.name, !is_whole, |saved| Some(Box::new(Attempt::new(task, row, saved)?)));
     }
 }

@@ -1,4 +1,7 @@
-//! Cuts a run into shares that depend on the matrix alone: on no processor, thread or memory.
+//! Cuts a run into shards. The cut depends on the matrix alone: on no processor, thread or memory.
+//!
+//! Results of different versions add up only if they were cut alike, so the thresholds here, and
+//! all that the cut asks of the methods, must not change. `tests/cli/cuts.rs` pins them.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -6,6 +9,7 @@ use std::collections::VecDeque;
 use sha2::{Digest, Sha256};
 
 use crate::engine::Shard;
+use crate::engine::math::exp2;
 use crate::engine::method::Task;
 use crate::engine::method::sink::{MILLISECOND, NO_CUTOFF, Sink, Want};
 use crate::engine::methods::counting;
@@ -21,7 +25,6 @@ use crate::engine::plan::saved::Region;
 use crate::engine::split::automorphisms;
 use crate::engine::split::parts::Parts;
 use crate::engine::split::symmetry::orbits;
-use crate::engine::tuning::SYMMETRY_SEARCH;
 use crate::matrix::OptionId;
 use crate::stop::Stopped;
 
@@ -34,6 +37,8 @@ const LONG_SEARCH: f64 = 1e9;
 const BRIEF_SEARCH: f64 = 1e6;
 /// About how many times faster the vector kernel gets through a tree.
 const KERNEL_SPEED: f64 = 200.0;
+/// The most work that is spent on looking for symmetries.
+const SYMMETRY_SEARCH: f64 = 5e7;
 const MOST_ROOTS: usize = 1 << 20;
 const MOST_SWEEPS: usize = 1 << 12;
 /// Of a product's parts, those with this many options are shared out, up to so many.
@@ -145,7 +150,7 @@ fn cut(task: &Task, subproblem: &Subproblem, shards: usize) -> Result<Vec<Root>,
     }
     let order =
         if search_steps > BRIEF_SEARCH * speed { Order::find(subproblem, stop)? } else { None };
-    let order = order.filter(|order| order.log_states().exp2() < search_steps);
+    let order = order.filter(|order| exp2(order.log_states()) < search_steps);
     // Roots of a sweep share no states, so a sweep gets as few as will do.
     let is_narrow = order.is_some();
     let halved = order.map(|order| sweep::cut(subproblem, &order, shards.min(MOST_SWEEPS)));
@@ -161,7 +166,7 @@ fn cut(task: &Task, subproblem: &Subproblem, shards: usize) -> Result<Vec<Root>,
     let is_symmetric = task.settings().symmetry && task.weigher.is_none() && !is_narrow;
     // A lead part without its costs or its partners may have symmetries that the whole has not.
     if is_symmetric && plain.is_none() {
-        automorphisms::find(subproblem, search_steps.min(SYMMETRY_SEARCH * 1e6) as u64, stop)?;
+        automorphisms::find(subproblem, search_steps.min(SYMMETRY_SEARCH) as u64, stop)?;
     }
     let symmetric = match is_symmetric {
         true => orbits(subproblem, &whole, wanted.max(10_000), stop)?,

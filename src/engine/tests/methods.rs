@@ -201,7 +201,9 @@ fn a_greedy_choice_keeps_an_option_whose_weight_is_needed() {
     let at_least = |lo| Bounds { lo, hi: Bounds::UNLIMITED };
     let matrix = Matrix {
         items: vec![at_least(2), at_least(1)],
-        options: [vec![Entry::weighted(0, 2)], vec![Entry::plain(0), Entry::plain(1)]].into_iter().collect(),
+        options: [vec![Entry::weighted(0, 2)], vec![Entry::plain(0), Entry::plain(1)]]
+            .into_iter()
+            .collect(),
         costs: Some(vec![1, 5]),
         ..Matrix::default()
     };

@@ -3,7 +3,9 @@
 
 mod bounds;
 mod counting;
+mod features;
 mod kernel;
+mod limits;
 mod lines;
 mod matrices;
 mod methods;

@@ -70,7 +70,7 @@ fn every_route_agrees_with_enumeration() {
         let threaded = SEARCHES[case.seed as usize / 10 % SEARCHES.len()];
         for strategy in SEARCHES.into_iter().chain(is_tiny.then_some(Strategy::Brute)) {
             let plans = check(&case, &small_budgets(case.seed, strategy), strategy == threaded);
- winners.extend(plans.iter().flat_map(kinds));
+            winners.extend(plans.iter().flat_map(kinds));
         }
     }
     for kind in ["product", "join", "lift", "orbits", "deepening", "burnside", "sum", "stages"] {

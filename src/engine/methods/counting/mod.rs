@@ -16,10 +16,10 @@ use num_bigint::BigUint;
 use crate::engine::Outline;
 use crate::engine::method::sink::{Sink, Want, Work};
 use crate::engine::method::{Context, Estimate, Lease, Method, Proposal, Step, Task};
-use crate::engine::model::partial::Partial;
-use crate::engine::model::root::{Decision, Root};
+use crate::engine::methods::remainder::Remainder;
+use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost, OptionId, total_weight};
+use crate::matrix::{Bounds, Cost};
 use crate::stop::Stopped;
 
 /// The count of one subproblem by cost, in progress.
@@ -112,29 +112,11 @@ impl<'m> Counter<'m> {
     /// What is left once the forced options are taken too. `None` if that has no solution.
     fn remainder(&self, root: &Root, sink: &mut Sink) -> Option<Arc<Subproblem<'m>>> {
         let whole = &self.task.subproblem;
-        let (matrix, empty) = (&whole.matrix, Partial::new(&whole.matrix));
-        let mut items = matrix.items.iter().zip(whole.totals());
-        if root.is_whole()
-            && items.all(|(&Bounds { lo, hi }, &total)| lo == 0 || (lo <= hi && lo < total))
-            && matrix.option_ids().all(|option| empty.fits(option))
-        {
+        if Remainder::is_needless(whole, root) {
             return Some(Arc::clone(whole));
         }
         sink.work += self.task.per_entry(100.0) as Work;
-        let (rest, live) = whole.restrict(root.decisions())?;
-        let mut forced: Vec<OptionId> = Vec::new();
-        for (bounds, occurrences) in rest.matrix.items.iter().zip(rest.occurrences().iter()) {
-            if bounds.lo == total_weight(occurrences) {
-                forced.extend(occurrences.iter().map(|it| live[it.option as usize]));
-            }
-        }
-        if forced.is_empty() {
-            return Some(Arc::new(rest));
-        }
-        forced.sort_unstable();
-        forced.dedup();
-        let decisions = root.decisions().chain(forced.into_iter().map(Decision::Take));
-        Some(Arc::new(whole.restrict(decisions)?.0))
+        Some(Arc::new(Remainder::at(whole, root)?.subproblem))
     }
 }
 

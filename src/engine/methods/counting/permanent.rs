@@ -12,6 +12,7 @@ use super::graph::Graph;
 use super::matchings::Matchings;
 use super::series::{Series, Term};
 use super::{Examined, Technique};
+use crate::engine::math::log2;
 use crate::engine::method::{Context, Lease};
 use crate::engine::model::digest::StateDigest;
 use crate::engine::model::subproblem::Subproblem;
@@ -61,8 +62,8 @@ fn series(matchings: Matchings) -> Option<Series<'static>> {
     // By Bregman's bound. The sum wraps on its way, so only its last value must fit.
     let bits = |row: &Sums| {
         let degree = row.iter().filter(|&&ways| ways > 0).count();
-        let factorial: f64 = (1..=degree).map(|factor| (factor as f64).log2()).sum();
-        factorial / degree as f64 + (ways as f64).log2() + 1.0
+        let factorial: f64 = (1..=degree).map(|factor| log2(factor as f64)).sum();
+        factorial / degree as f64 + log2((ways as f64).max(1.0)) + 1.0
     };
     (rows.iter().map(bits).sum::<f64>() < 127.0).then_some(())?;
     rows[size - 1][size..].fill(1);

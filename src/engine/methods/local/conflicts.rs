@@ -2,14 +2,14 @@
 //! moves those in conflict (the min-conflicts repair of Minton and others, 1992).
 //!
 //! An item that stays broken grows heavier, which leads out of local minima (Morris's breakout).
-//! It needs no table of holders, so it starts at once even on a million options.
+//! It needs no occurrence lists, so it starts at once even on a million options.
 
 use std::ops::Range;
 
 use crate::engine::Outline;
 use crate::engine::method::sink::{Sink, Work};
 use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
-use crate::engine::methods::forced::{Rest, forced};
+use crate::engine::methods::remainder::Remainder;
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId};
@@ -23,7 +23,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     applies.then(|| Box::new(Conflicts { task: task.clone(), rest: None, state: None }) as _)
 }
 
-/// Runs of options that are all the holders of a 1..=1 item, if such runs make up the matrix.
+/// Runs of options that are all the options of a 1..=1 item, if such runs make up the matrix.
 fn runs(subproblem: &Subproblem) -> Option<Vec<Range<OptionId>>> {
     let (matrix, supply) = (&*subproblem.matrix, subproblem.totals());
     let (mut runs, mut start, count) = (Vec::new(), 0, matrix.option_ids().end);
@@ -50,7 +50,7 @@ struct State {
     chosen: Vec<OptionId>,
     times: Vec<u32>,
     weights: Vec<i32>,
-    /// By item: what one more holder adds to the weight of the broken bounds.
+    /// By item: what one more option on it adds to the weight of the broken bounds.
     prices: Vec<i32>,
     broken: usize,
     /// The lane that moved last.
@@ -153,7 +153,7 @@ impl State {
 struct Conflicts<'m> {
     task: Task<'m>,
     /// Present if some options are forced.
-    rest: Option<Rest>,
+    rest: Option<Remainder>,
     state: Option<State>,
 }
 
@@ -166,12 +166,14 @@ impl<'m> Method<'m> for Conflicts<'m> {
         Estimate::on_trial(self.task.per_entry(TRIAL), 0.0)
     }
 
-    fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
+    fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
         let whole = sink.subproblem;
         if self.state.is_none() {
-            let taken = forced(whole);
-            sink.work += self.task.per_entry(if taken.is_empty() { 3.0 } else { 20.0 }) as Work;
-            self.rest = (!taken.is_empty()).then(|| Rest::after(whole, taken)).flatten();
+            sink.work += self.task.per_entry(3.0) as Work;
+            if !Remainder::is_needless(whole, root) {
+                sink.work += self.task.per_entry(30.0) as Work;
+                self.rest = Remainder::at(whole, root);
+            }
         }
         let subproblem = self.rest.as_ref().map_or(whole, |rest| &rest.subproblem);
         let matrix = &*subproblem.matrix;

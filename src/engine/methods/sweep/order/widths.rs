@@ -2,6 +2,7 @@
 
 use itertools::Either;
 
+use crate::engine::math::log2;
 use crate::engine::methods::sweep::connections::{stays, times};
 use crate::engine::methods::sweep::roles::{Role, clashes};
 use crate::engine::model::subproblem::Subproblem;
@@ -67,7 +68,7 @@ impl<'a> Widths<'a> {
                 let change = i8::from(before.options == 0) - i8::from(counter.left == 0);
                 match (self.roles[entry.item as usize], measure) {
                     (Role::Counter { most }, Measure::Rough) => {
-                        counter_bits += f32::from(change) * (most as f32 + 1.0).log2();
+                        counter_bits += f32::from(change) * log2(f64::from(most) + 1.0) as f32;
                     }
                     (Role::Counter { most }, Measure::Fine) => {
                         counter_bits += counter.bits(lo, most) - before.bits(lo, most);
@@ -127,7 +128,7 @@ impl Counter {
 
     fn bits(self, lo: u32, most: u32) -> f32 {
         let values = most.min(self.decided).saturating_sub(lo.saturating_sub(self.left)) + 1;
-        if self.left == 0 { 0.0 } else { (values as f32).log2().min(self.options as f32) }
+        if self.left == 0 { 0.0 } else { (log2(values.into()) as f32).min(self.options as f32) }
     }
 }
 
@@ -151,7 +152,7 @@ struct Barring<'a> {
 impl<'a> Barring<'a> {
     fn new(clashes: &'a Lists<OptionId>) -> Self {
         let (options, most) = (clashes.len(), clashes.iter().map(<[_]>::len).max().unwrap_or(0));
-        let freedom = |beside: usize| (beside as f32 + 2.0).log2() / (beside as f32 + 1.0);
+        let freedom = |beside: usize| log2(beside as f64 + 2.0) as f32 / (beside as f32 + 1.0);
         Self {
             clashes,
             is_decided: vec![false; options],
