@@ -15,7 +15,7 @@ use super::shard::{self, Entry, ShardResult};
 use crate::answer::{Goal, Label, Tally};
 use crate::engine::Shard;
 use crate::problem::Sense;
-use crate::report::{Format, Presentation, Report};
+use crate::report::{Format, Presentation, Report, bfile};
 use crate::text::{Error, ErrorKind, Result};
 
 type Adapter = dyn Fn(Case) -> Result<Case> + Send;
@@ -74,11 +74,13 @@ impl<W: Write + Send> Batch<W> {
         out: W,
     ) -> Result<Self> {
         let mut defines = defines::in_force(defines)?;
-        // A line of a b-file starts with its index, even if it is the only one.
-        if presentation.format == Format::Bfile && !defines.iter().any(|define| define.is_range) {
-            defines.iter_mut().for_each(|define| define.is_range = true);
-        }
         let ranged = defines.iter().any(|define| define.is_range);
+        if presentation.format == Format::Bfile {
+            defines::uneven_first_range(&defines)
+                .map_or(Ok(()), |it| Err(bfile::does_not_rise(it)))?;
+            // Without a range, a single value may be the index, so the labels must hold it.
+            defines.iter_mut().for_each(|define| define.is_range |= !ranged);
+        }
         let presentation = Presentation { ranged, ..presentation };
         Ok(Self {
             defines,
@@ -198,13 +200,16 @@ impl<W: Write + Send> Batch<W> {
     }
 
     fn question(&self, label: Label, case: Case, is_stored: bool) -> Result<Question> {
-        if self.presentation.format == Format::Bfile && label.is_empty() {
-            let error = Error::new(ErrorKind::Usage, "a b-file needs an index for its lines");
-            return Err(error.with_hint("give a range, as in `-D n=1..12`"));
-        }
         let case = (self.adapt)(case)?;
         let mut question = Question::new(case, self.goal, self.presentation, &self.options)?;
         question.case.check(question.goal, is_stored)?;
+        let has_index = self.presentation.ranged
+            || label.parameters.len() == 1
+            || label.case.is_some()
+            || question.case.counting(question.goal).by;
+        if self.presentation.format == Format::Bfile && !has_index {
+            return Err(bfile::no_index());
+        }
         question.label = label;
         Ok(question)
     }

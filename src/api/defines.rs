@@ -152,6 +152,18 @@ pub(super) fn in_force(flags: &[Define]) -> Result<Vec<Define>> {
     Ok(defines)
 }
 
+/// The name of the first range, if its values do not rise by one.
+pub(super) fn uneven_first_range(defines: &[Define]) -> Option<&str> {
+    let first = defines.iter().position(|define| define.is_range)?;
+    // Its bounds may name the single values before it.
+    let mut before = Combinations::new(&defines[..first]);
+    before.advance(&Stop::new()).ok()?;
+    let spans = defines[first].spans.iter().map(|span| before.ends(span));
+    let mut pairs = spans.filter(|(first, last)| first <= last).tuple_windows();
+    let is_even = pairs.all(|((_, last), (next, _))| last.checked_add(1) == Some(next));
+    (!is_even).then_some(&defines[first].name)
+}
+
 /// Every combination of the flags' values, of which the last changes fastest.
 pub(super) struct Combinations {
     defines: Vec<Define>,

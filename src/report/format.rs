@@ -22,7 +22,7 @@ pub enum Format {
     Svg,
     /// One line a row: each cell's colour from 1, or 0 if it is empty
     Digits,
-    /// Only the finished `n answer` lines of a range, for the OEIS
+    /// The finished terms of a range as `index term` lines, for the OEIS
     Bfile,
 }
 

@@ -1,5 +1,6 @@
 //! Answers as text, JSON and pictures. It fills strings, and leaves printing to its caller.
 
+pub(crate) mod bfile;
 mod board;
 pub(crate) mod diagram;
 pub(crate) mod explanation;

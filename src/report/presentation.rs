@@ -1,5 +1,6 @@
 //! How answers are to be shown, and the report that shows them so.
 
+use super::bfile::Bfile;
 use super::format::{Format, Look};
 use super::sheet::Sheet;
 use super::text::{Brief, Text};
@@ -52,6 +53,12 @@ impl Presentation {
 
     /// Refuses a format that has no way to show this.
     pub(crate) fn check(self, goal: Goal, has_board: bool, has_shapes: bool) -> Result<()> {
+        if self.format == Format::Bfile && goal == Goal::Unique && !self.silent {
+            let message = "a b-file holds integers, and `--unique` answers with a word";
+            return Err(
+                Error::new(ErrorKind::Usage, message).with_hint("`--find=2` gives 0, 1 or 2")
+            );
+        }
         if self.silent || self.quiet {
             return Ok(());
         }
@@ -74,7 +81,7 @@ impl Presentation {
         match self.format {
             _ if self.silent => Box::new(Silence),
             Format::Json => Box::new(json::Json::default()),
-            Format::Bfile => Box::new(Brief::Bfile),
+            Format::Bfile => Box::new(Bfile::new(self.ranged)),
             _ if self.quiet => Box::new(Brief::Quiet),
             _ if !self.shows_solutions() => Box::new(Brief::Labelled),
             Format::Svg => Box::new(Sheet::default()),

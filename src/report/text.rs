@@ -1,13 +1,15 @@
 //! Answers as lines of text, with their solutions or without.
 
 use anstyle::Style;
+use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::board::Artist;
 use super::{Format, Look, Report, lines, overview, words};
 use crate::answer::{Choices, Found, Goal, Label, Position, Tally};
 use crate::text::{Error, ErrorKind, Result, escape_controls};
 
-/// The most counts on the line that `-q` prints for `count by`.
+/// The most counts that `-q` or a b-file gives for one `count by`.
 const WIDEST_SPAN: u128 = 10_000_000;
 
 /// Answers without their solutions.
@@ -16,19 +18,13 @@ pub(super) enum Brief {
     Quiet,
     /// Each line starts with the values of the ranges.
     Labelled,
-    /// The same for the finished cases alone; without a range, it starts with the case's number.
-    Bfile,
 }
 
 impl Report for Brief {
     fn end(&mut self, label: &Label, tally: &Tally, out: &mut String) -> Result<()> {
         match self {
             Self::Quiet => push_line(&quiet_line(tally)?, out),
-            Self::Bfile if !tally.complete => {}
-            Self::Bfile if label.parameters.is_empty() => {
-                push_answer(&format!("{} ", label.case.unwrap_or(1)), tally, out);
-            }
-            Self::Labelled | Self::Bfile => push_answer(&parameters(label), tally, out),
+            Self::Labelled => push_answer(&parameters(label), tally, out),
         }
         Ok(())
     }
@@ -46,27 +42,31 @@ fn push_answer(start: &str, tally: &Tally, out: &mut String) {
     }
 }
 
-/// For `count by`, the counts of every total from the least to the greatest.
 fn quiet_line(tally: &Tally) -> Result<String> {
-    let by = tally.counts_by_total().filter(|_| tally.complete).unwrap_or_default();
+    match tally.by && tally.complete {
+        true => Ok(counts_in_a_row(tally)?.iter().join(" ")),
+        false => Ok(words::answer(tally)),
+    }
+}
+
+/// The count; or for `count by`, those of every total from the least to the greatest.
+pub(super) fn counts_in_a_row(tally: &Tally) -> Result<Vec<BigUint>> {
+    let by = tally.counts_by_total().unwrap_or_default();
     let (Some(&(least, _)), Some(&(greatest, _))) = (by.first(), by.last()) else {
-        return Ok(words::answer(tally));
+        return Ok(vec![tally.count()]);
     };
     if greatest.abs_diff(least) >= WIDEST_SPAN {
         let message = format!(
-            "the totals run from {least} to {greatest}, and `-q` prints at most {} counts",
+            "the totals run from {least} to {greatest}, and a row holds at most {} counts",
             words::grouped(WIDEST_SPAN)
         );
-        return Err(Error::new(ErrorKind::Unsupported, message)
-            .with_hint("without `-q`, only the totals that a solution has are listed"));
+        return Err(Error::new(ErrorKind::Unsupported, message).with_hint(
+            "in the `text` format without `-q`, only the totals that a solution has are listed",
+        ));
     }
-    let (mut line, mut next) = (String::new(), least);
-    for (total, count) in &by {
-        line += &format!("{}{count} ", "0 ".repeat(total.abs_diff(next) as usize));
-        next = total.saturating_add(1);
-    }
-    line.pop();
-    Ok(line)
+    let mut row = vec![BigUint::ZERO; greatest.abs_diff(least) as usize + 1];
+    by.into_iter().for_each(|(total, count)| row[total.abs_diff(least) as usize] = count);
+    Ok(row)
 }
 
 fn push_line(line: &str, out: &mut String) {

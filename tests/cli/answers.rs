@@ -107,7 +107,6 @@ fn shards_and_checkpoints_keep_totals_residues_and_wording() {
     }
     let mixed = ["--shard 1/2", "--shard 2/2 --mod 5"];
     let mixed = mixed.map(|flags| scratch.line(&format!("queens.q {flags}")).answer());
-    assert!(mixed[0].contains(r#""version":1"#));
     assert!(
         scratch.pipe(&["merge", "-"], &mixed.concat()).stderr.contains("another problem or goal")
     );

@@ -155,3 +155,18 @@ fn a_search_that_may_be_too_deep_for_knuths_program_gets_a_warning() {
         warnings("board 101\nplace 2 kings").contains("DLX3 needs `max_cols` raised from 10000")
     );
 }
+
+#[test]
+fn an_export_says_how_to_get_the_true_answer_from_it() {
+    let scratch = crate::samples::samples().file("mod.q", "board 4\nplace 4 queens\ncount mod 7");
+    let says = |line: &str, words: &str| {
+        let run = scratch.line(&format!("export {line}"));
+        assert_eq!(run.stderr.contains(words), run.stdout.contains(words), "{run}");
+        run.answer().contains(words)
+    };
+    for form in ["dlx", "cnf", "lp"] {
+        assert!(says(&format!("mod.q --to {form}"), "leaves out `mod 7`"));
+    }
+    assert!(says("heavy.q --to lp", "relative gap to 0"));
+    assert!(!says("queens.q --to lp", "gap") && !says("queens.q --to lp", "`mod"));
+}

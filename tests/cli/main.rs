@@ -2,6 +2,7 @@
 
 mod ambiguity;
 mod answers;
+mod bfiles;
 mod checkpoints;
 #[cfg(unix)]
 mod cluster;

@@ -99,6 +99,9 @@ pub(super) fn write(matrix: &Matrix, sense: Option<Sense>, names: &Names) -> Res
         program.row(&sum(side(left, 1).chain(side(right, -1))), "=", 0);
     }
 
+    let gap = "set the solver's relative gap to 0, or it may stop short of the optimum \
+               (in HiGHS, `mip_rel_gap = 0`)";
+    let gap = sense.map(|_| gap);
     let sense = sense.unwrap_or(Sense::Minimize);
     // Naming every option here makes the solver number them in order.
     let values = sum(matrix.option_ids().map(|option| (option, sense.orient(matrix.cost(option)))));
@@ -116,7 +119,7 @@ pub(super) fn write(matrix: &Matrix, sense: Option<Sense>, names: &Names) -> Res
     let rounding = "the values are so large that a solver's floating point may round them";
     Ok(Written {
         title: "An integer program in CPLEX's LP format".to_owned(),
-        caveats: (!is_exact).then(|| rounding.to_owned()).into_iter().collect(),
+        caveats: gap.into_iter().chain((!is_exact).then_some(rounding)).map(String::from).collect(),
         body: body + "End\n",
     })
 }
