@@ -32,8 +32,8 @@ mod text;
 
 pub use answer::{Certainty, Goal, Label, PlacedPiece};
 pub use api::{
-    Answer, Batch, Case, Cases, Cause, Checkpoint, Conflict, Define, ExactCover, Item, Kind, Model,
-    Options, Parameter, Piece, Progress, Question, ShardResult, Solution,
+    Answer, Assumption, Batch, Case, Cases, Cause, Checkpoint, Conflict, Define, ExactCover, Item,
+    Kind, Model, Options, Parameter, Piece, Progress, Question, ShardResult, Solution,
 };
 pub use engine::Strategy;
 pub use num_bigint::BigUint;

@@ -29,7 +29,7 @@ pub(crate) enum Subject {
     Built(Box<Matrix>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BoardCase {
     pub problem: Problem,
     pub statements: Statements,

@@ -1,9 +1,11 @@
-//! Why a case has no solution: a set of its statements and fixed pieces that cannot hold together.
+//! Why a case has no solution: a set of its statements, givens and clues that cannot hold together.
 //!
 //! Demands are left out, many at first and then one by one, for as long as what remains still has
-//! no solution. Each trial is an ordinary run, so every statement is covered, and its budget counts
-//! work, so the outcome repeats.
+//! no solution: first whole statements, then the givens and clues of those that are left. Each
+//! trial is an ordinary run, so every statement is covered. Its budget counts work, so the outcome
+//! repeats.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 
@@ -12,12 +14,16 @@ use super::options::Options;
 use crate::compile::{self, CompileError, Wanted};
 use crate::engine::{self, Settings};
 use crate::matrix::OptionId;
-use crate::problem::{Demand, Problem};
+use crate::problem::{Demand, Problem, Relaxer};
 use crate::stop::Stopped;
 use crate::text::{ErrorKind, Result, escape_controls};
 
 /// Work, of which a millisecond has about a million, that a run can spend unasked.
 const BRIEF: u64 = 60_000_000;
+/// What it may spend besides on a puzzle's givens and clues, where a setter needs the detail.
+const FOR_CLUES: u64 = 500_000_000;
+/// A set that may not be minimal is still worth showing unasked if it has no more causes than this.
+const SHORT_LIST: usize = 30;
 const THOROUGH: u64 = 3_000_000_000;
 /// No one search may take more than this share of the budget.
 const SHARES: u64 = 4;
@@ -26,7 +32,7 @@ const TRIAL_WORK: u64 = 100_000;
 const ENTRY_WORK: u64 = 100;
 const BYTE_WORK: u64 = 20;
 
-/// Statements and fixed pieces that cannot all hold, on the problem's board and with its pieces
+/// Statements, givens and clues that cannot all hold, on the problem's board and with its pieces
 /// and their attacks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
@@ -35,7 +41,7 @@ pub struct Conflict {
     is_minimal: bool,
 }
 
-/// A statement, or one piece of a `fix`.
+/// A statement, or a part of one: one piece of a `fix`, or one clue, such as a cage's total.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cause {
@@ -43,7 +49,8 @@ pub struct Cause {
     pub line: usize,
     /// The statement's bytes in [`Source::text`](crate::Source::text).
     pub span: Range<usize>,
-    /// The statement as written, or the one piece as a `fix` of its own.
+    /// The statement as written. One piece reads as a `fix` of its own, and one clue is named in a
+    /// comment after its statement.
     pub text: String,
 }
 
@@ -98,13 +105,13 @@ impl Case {
             return Ok(None);
         };
         let mut search = Search::new(board, &options.settings(), THOROUGH);
-        match search.trial(&board.statements.demands())? {
-            Verdict::Impossible => search.conflict().map(Some),
+        match search.trial(&search.kept.clone())? {
+            Verdict::Impossible => search.conflict(),
             Verdict::Possible | Verdict::Unknown => Ok(None),
         }
     }
 
-    /// A minimal conflict of a case that is known to have no solution, if a moment's work finds it.
+    /// The same for a case that is known to have no solution, if a moment's work finds the causes.
     /// It does not check that there is none, so ask only after an [`Answer`](crate::Answer) says so.
     pub fn quick_conflict(&self, options: &Options) -> Option<Conflict> {
         let board = self.board()?;
@@ -112,7 +119,10 @@ impl Case {
         if likely_entries(&board.problem).saturating_mul(ENTRY_WORK * SHARES) > BRIEF {
             search.left = 0;
         }
-        search.conflict().ok().filter(Conflict::is_minimal)
+        let conflict = search.conflict().ok()??;
+        let names_clues =
+            !search.kept.iter().all(Demand::is_whole) && conflict.causes.len() <= SHORT_LIST;
+        (conflict.is_minimal || names_clues).then_some(conflict)
     }
 }
 
@@ -136,13 +146,14 @@ enum Verdict {
 
 struct Search<'a> {
     board: &'a BoardCase,
+    relaxer: Relaxer<'a>,
     settings: Settings,
     /// The work that remains.
     left: u64,
     /// In order. Together they have no solution.
     kept: Vec<Demand>,
     /// Those without which there is one.
-    needed: Vec<Demand>,
+    needed: BTreeSet<Demand>,
 }
 
 impl<'a> Search<'a> {
@@ -150,36 +161,50 @@ impl<'a> Search<'a> {
         let (stop, memory) = (settings.stop.clone(), settings.memory);
         let most_work = Some(budget / SHARES);
         let settings = Settings { stop, memory, most_work, ..Settings::default() };
-        Self { board, settings, left: budget, kept: board.statements.demands(), needed: Vec::new() }
+        let relaxer = Relaxer::new(&board.statements, &settings.stop);
+        let (kept, needed) = (relaxer.demands(), BTreeSet::new());
+        Self { board, relaxer, settings, left: budget, kept, needed }
     }
 
-    fn conflict(&mut self) -> Result<Conflict> {
+    /// Nothing if the caller's assumptions are alone to blame.
+    fn conflict(&mut self) -> Result<Option<Conflict>> {
         self.shrink(|demand| !demand.is_terrain)?;
-        self.split()?;
-        self.shrink(|demand| !demand.is_terrain)?;
+        if self.left > 0 && self.split()? {
+            self.left += FOR_CLUES;
+            self.shrink(|demand| !demand.is_terrain)?;
+        }
         // Terrain goes last, so that the rules that remain conflict on the real board too.
         self.shrink(|demand| demand.is_terrain)?;
-        let is_minimal = self.kept.iter().all(|demand| self.needed.contains(demand));
-        let causes = self.kept.iter().map(|&demand| self.cause(demand)).collect();
-        Ok(Conflict { file: self.board.source.name().to_owned(), causes, is_minimal })
+        let BoardCase { problem, source, .. } = self.board;
+        let causes = self.relaxer.describe(&self.kept, problem).into_iter();
+        let causes = causes.map(|(span, text)| Cause {
+            line: source.line_of(span.start),
+            span: span.range(),
+            text,
+        });
+        Ok((!self.kept.is_empty()).then(|| Conflict {
+            file: source.name().to_owned(),
+            causes: causes.collect(),
+            is_minimal: self.kept.iter().all(|demand| self.needed.contains(demand)),
+        }))
     }
 
     /// Leaves out what it can of the chosen demands, in runs of halving length.
     fn shrink(&mut self, is_chosen: fn(&Demand) -> bool) -> Result<()> {
         let is_open = |demand: &&Demand| is_chosen(demand) && !self.needed.contains(demand);
-        let mut open: Vec<_> = self.kept.iter().filter(is_open).copied().collect();
+        let mut open: Vec<_> = self.kept.iter().filter(is_open).cloned().collect();
         let mut length = open.len();
         while !open.is_empty() {
             length = length.min(open.len()).div_ceil(2);
             let mut stay = Vec::new();
             for run in open.chunks(length) {
                 let rest = self.kept.iter().filter(|demand| run.binary_search(demand).is_err());
-                let rest: Vec<_> = rest.copied().collect();
+                let rest: Vec<_> = rest.cloned().collect();
                 match (self.trial(&rest)?, run) {
                     (Verdict::Impossible, _) => self.kept = rest,
-                    (Verdict::Possible, &[only]) => self.needed.push(only),
+                    (Verdict::Possible, [only]) => _ = self.needed.insert(only.clone()),
                     (Verdict::Unknown, _) if self.left == 0 => return Ok(()),
-                    _ => stay.extend(run),
+                    _ => stay.extend_from_slice(run),
                 }
             }
             open = if length == 1 { Vec::new() } else { stay };
@@ -187,34 +212,26 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Takes each `fix` apart into its pieces.
-    fn split(&mut self) -> Result<()> {
-        let (statements, mut kept) = (&self.board.statements, Vec::new());
-        for whole in self.kept.clone() {
-            if !statements.is_fix(whole) {
-                kept.push(whole);
-                continue;
-            }
-            let is_needed = self.needed.contains(&whole);
-            self.needed.retain(|&demand| demand != whole);
-            let pieces = match self.left {
-                0 => vec![whole],
-                _ => statements.pieces(whole, &self.settings.stop)?,
-            };
-            if is_needed && self.left > 0 && pieces.len() == 1 {
-                self.needed.push(pieces[0]);
-            }
+    /// Takes statements apart into their givens and clues, and tells whether any had some.
+    fn split(&mut self) -> Result<bool> {
+        let terrain: Vec<_> = self.kept.iter().filter(|it| it.is_terrain).cloned().collect();
+        let mut kept = Vec::new();
+        for whole in std::mem::take(&mut self.kept) {
             self.spend_on_building(self.board.problem.board.terrain.len());
-            kept.extend(pieces);
+            match self.relaxer.split(&whole, &terrain) {
+                Ok(Some(parts)) => kept.extend(parts),
+                Err(error) if error.kind() == ErrorKind::Stopped => return Err(error),
+                // Without the other statements, an expression may be wrong on some cell.
+                Ok(None) | Err(_) => kept.push(whole),
+            }
         }
         self.kept = kept;
-        Ok(())
+        Ok(!self.kept.iter().all(Demand::is_whole))
     }
 
     /// Whether some demands have a solution.
     fn trial(&mut self, demands: &[Demand]) -> Result<Verdict> {
-        // Without a rule, the empty board is one.
-        if demands.iter().all(|demand| demand.is_terrain) {
+        if self.relaxer.demands_nothing(demands) {
             return Ok(Verdict::Possible);
         }
         if self.left == 0 {
@@ -222,7 +239,7 @@ impl<'a> Search<'a> {
         }
         let stop = &self.settings.stop;
         // An expression or a symmetry may be wrong on a cell that is no longer blocked.
-        let problem = match self.board.statements.problem(demands, stop) {
+        let problem = match self.relaxer.problem(demands) {
             Err(error) if error.kind() == ErrorKind::Stopped => return Err(error),
             Err(_) => return Ok(self.unbuilt()),
             Ok(problem) => problem,
@@ -257,25 +274,9 @@ impl<'a> Search<'a> {
     }
 
     fn spend_on_building(&mut self, entries: usize) {
-        let text = self.board.statements.length() as u64;
+        let text = self.relaxer.length() as u64;
         let work = TRIAL_WORK + entries as u64 * ENTRY_WORK + text * BYTE_WORK;
         self.left = self.left.saturating_sub(work);
-    }
-
-    fn cause(&self, demand: Demand) -> Cause {
-        let BoardCase { problem, source, statements, .. } = self.board;
-        let written = statements.written(demand);
-        let text = demand.piece.map_or(written.clone(), |piece| {
-            let (board, kind) = (&problem.board, problem.kind_name(piece.kind));
-            let name = board.cell_name(piece.cell);
-            let mut words = written.split(|it: char| !it.is_alphanumeric());
-            match words.any(|word| word.eq_ignore_ascii_case(&name)) {
-                true => format!("fix {kind} at {name}"),
-                false => format!("fix {kind} at {}", board.coordinates(piece.cell)),
-            }
-        });
-        let span = statements.span(demand).range();
-        Cause { line: source.line_of(span.start), span, text }
     }
 }
 

@@ -5,6 +5,7 @@
 //! A `batch` answers many cases, and keeps them in a `checkpoint` or a `shard` result.
 
 mod answer;
+mod assume;
 mod batch;
 mod case;
 mod checkpoint;
@@ -31,6 +32,7 @@ mod verify;
 mod write;
 
 pub use answer::Answer;
+pub use assume::Assumption;
 pub use batch::Batch;
 pub use case::Case;
 pub use checkpoint::Checkpoint;

@@ -82,7 +82,7 @@ impl Cases {
             if index == 0 {
                 problem.warnings.splice(..0, self.warnings.iter().cloned());
             }
-            Ok((problem, Statements { outline: Arc::clone(&self.outline), values }))
+            Ok((problem, Statements::new(Arc::clone(&self.outline), values)))
         })
     }
 

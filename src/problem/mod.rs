@@ -26,7 +26,7 @@ mod tests;
 
 pub(crate) use cases::Cases;
 pub(crate) use check::{attacks_among, check};
-pub(crate) use demands::{Demand, Statements};
+pub(crate) use demands::{Demand, Given, Relaxer, Statements};
 pub(crate) use model::{
     Amount, Board, CellId, CellMap, Colour, Connection, Equivalence, Field, Goal, Joining, KindId,
     Line, Link, Move, Piece, Placement, Print, Problem, Relation, Requirement, Sense, Shape, Tally,

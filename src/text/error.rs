@@ -193,12 +193,6 @@ impl Warning {
         self
     }
 
-    /// Says what to do about it.
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.diagnostic.hint = Some(hint.into());
-        self
-    }
-
     /// The sentence that names the doubt.
     pub fn message(&self) -> &str {
         &self.diagnostic.message

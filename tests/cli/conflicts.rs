@@ -64,6 +64,65 @@ fn the_causes_are_the_statements_that_matter() {
             "2: place 3 stones; 4: symmetric under half turn",
         ),
         ("board 4; block at a1, d4; place any dominoes; cover", "2: block at a1, d4; 4: cover"),
+        (
+            "board 3; place any stones; connect stones; fix stone at c3, c1; \
+             require 0 stones where row == 2",
+            "3: connect stones; 4: fix stone at c3; 4: fix stone at c1; \
+             5: require 0 stones where row == 2",
+        ),
+    ];
+    for (text, expected) in table {
+        assert_eq!(causes(text).unwrap().join("; "), expected, "{text}");
+    }
+}
+
+/// A Latin square in which the second row has no room for a 1.
+const SQUARE: &str = "grid clue {; 1 2 . .; . . 2 3; . 1 . .; . . . .; }; board clue; colours 4; \
+                      ignore attacks between colours; place 4 rooks of each colour";
+
+#[test]
+fn givens_are_named_one_by_one_however_they_are_stated() {
+    let cells = |causes: Vec<String>| {
+        let cells = causes.iter().filter_map(|cause| Some(cause.split_once(" at ")?.1));
+        cells.collect::<Vec<_>>().join(" ")
+    };
+    let fixed = causes(&format!("{SQUARE}; fix rook of colour clue where clue != \".\"")).unwrap();
+    assert!(fixed.contains(&"11: fix rook of colour 2 at (2, 3)".to_owned()), "{fixed:?}");
+    assert_eq!(cells(fixed), "(1, 1) (2, 3) (2, 4) (3, 2)");
+    let placed = causes(&format!("{SQUARE} where clue == colour or clue == \".\"")).unwrap();
+    assert_eq!(placed[0], "10: place 4 rooks of each colour");
+    assert!(placed.contains(&"10: only rook of colour 2 at (2, 3)".to_owned()), "{placed:?}");
+    assert_eq!(cells(placed), "(1, 1) (2, 3) (2, 4) (3, 2)");
+}
+
+#[test]
+fn clues_are_named_one_by_one() {
+    let table = [
+        (
+            "board 3; place any stones; require 2 * row - 2 stones per row",
+            "3: require 2 * row - 2 stones per row  # row 3 needs 4",
+        ),
+        (
+            "board 1 x 5; place any stones; \
+             require col / 2 stones around each cell by wazir at a1, c1, e1",
+            "3: require col / 2 stones around each cell by wazir at a1, c1, e1  # (1, 5) needs 2",
+        ),
+        (
+            "board 3; place any rooks; require k rooks where row == k for k in 1..2",
+            "3: require k rooks where row == k for k = 2",
+        ),
+        (
+            "grid cage {; A A B; C D B; C D D; }; grid total {; 3 3 6; 5 6 6; 5 6 6; }; board cage; \
+             colours 3; ignore attacks between colours; place 3 rooks of each colour; \
+             sum colour to total per cage",
+            "15: sum colour to total per cage  # cage B needs 6",
+        ),
+        (
+            "board 1 x 6; colours 2; place any stones of each colour; cover; \
+             forbid colour >= colour[row, col + 1] at a1, b1, e1",
+            "4: cover; 5: forbid colour >= colour[row, col + 1] at a1, b1, e1  # at (1, 1); \
+             5: forbid colour >= colour[row, col + 1] at a1, b1, e1  # at (1, 2)",
+        ),
     ];
     for (text, expected) in table {
         assert_eq!(causes(text).unwrap().join("; "), expected, "{text}");
@@ -107,13 +166,7 @@ fn a_run_gives_up_where_the_work_is_more_than_a_moment() {
 
 #[test]
 fn what_the_language_lacks_is_not_blamed_on_a_name() {
-    let rules = [
-        "require 1 stone per diagonal",
-        "require 1 stone per box",
-        "minimize distance",
-        "forbid stones at a1",
-        "require sum of row == 4",
-    ];
+    let rules = ["require 1 stone per diagonal", "require 1 stone per box", "minimize distance"];
     for rule in rules {
         let error = Model::parse(&format!("board 4\nplace 2 stones\n{rule}")).unwrap_err();
         assert!(error.message().starts_with("the language has no"), "{rule}: {error}");

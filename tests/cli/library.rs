@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 use std::thread;
 
-use qsolve::{Case, ErrorKind, ExactCover, Goal, Model, Options, ShardResult, Source, Stop};
+use qsolve::{Assumption, Case, Solution};
+use qsolve::{ErrorKind, ExactCover, Goal, Model, Options, ShardResult, Source, Stop};
 
 use crate::samples::samples;
 
@@ -81,4 +82,68 @@ fn a_matrix_built_by_hand_is_checked() {
     cover.option([]).unwrap();
     let count = cover.into_case().count(&Options::new()).unwrap().count();
     assert_eq!(count, Some(((6 + 4) * 2u8).into()));
+}
+
+#[test]
+fn assumptions_keep_just_the_solutions_that_meet_them() {
+    let listed = |case: &Case| {
+        let mut all = Vec::new();
+        let keep = |solution| {
+            all.push(solution);
+            ControlFlow::Continue(())
+        };
+        case.visit(Goal::All, &Options::new().threads(1), keep).unwrap();
+        all
+    };
+    let problems = [
+        "board 5\nplace 5 queens",
+        "board 2 x 3\nplace any dominoes\nplace 1 king",
+        "board 3\nblock at b3\ncolours 2\nplace 2 rooks of each colour\nignore attacks between colours",
+    ];
+    for text in problems {
+        let whole = case(text);
+        let (all, first, (row, col)) = (listed(&whole), whole.kinds()[0], (1, 2));
+        let holder = |solution: &Solution| {
+            let piece =
+                solution.pieces().into_iter().find(|it| it.cells().contains(&(row, col)))?;
+            Some((piece.piece, piece.colour) == (first.piece, first.colour))
+        };
+        let trials: [(_, &[_]); 3] = [
+            (Assumption::Piece { kind: 0, row, col }, &[Some(true)]),
+            (Assumption::NoPiece { kind: 0, row, col }, &[Some(false), None]),
+            (Assumption::Empty { row, col }, &[None]),
+        ];
+        for (assumption, holders) in trials {
+            let expected: Vec<_> = all.iter().filter(|it| holders.contains(&holder(it))).collect();
+            let narrowed = whole.assuming(&[assumption]).unwrap();
+            assert_eq!(listed(&narrowed).iter().collect::<Vec<_>>(), expected, "{assumption:?}");
+            assert_eq!(
+                narrowed.count(&Options::new()).unwrap().count(),
+                Some(expected.len().into())
+            );
+        }
+    }
+}
+
+#[test]
+fn options_can_be_assumed_and_nothing_that_the_case_lacks() {
+    let cover = Model::parse_dlx("a b\na b |1\na |2\nb |3\nb |4\n").unwrap().case().unwrap();
+    let optimum = |all| cover.assuming(all).unwrap().optimise(&Options::new()).unwrap().optimum();
+    assert_eq!(optimum(&[Assumption::NotChosen(0)]), Some(5));
+    assert_eq!(optimum(&[Assumption::Chosen(3)]), Some(6));
+    assert_eq!(optimum(&[Assumption::Chosen(0), Assumption::Chosen(1)]), None);
+
+    let board = case("board 4\nplace 4 queens");
+    let refused = [
+        cover.assuming(&[Assumption::Chosen(4)]),
+        cover.assuming(&[Assumption::Empty { row: 1, col: 1 }]),
+        board.assuming(&[Assumption::Chosen(0)]),
+        board.assuming(&[Assumption::Empty { row: 0, col: 1 }]),
+        board.assuming(&[Assumption::Piece { kind: 1, row: 1, col: 1 }]),
+    ];
+    refused.into_iter().for_each(|it| assert_eq!(it.unwrap_err().kind(), ErrorKind::Usage));
+
+    let cornered = board.assuming(&[Assumption::Piece { kind: 0, row: 1, col: 1 }]).unwrap();
+    let conflict = cornered.conflict(&Options::new()).unwrap().unwrap();
+    assert_eq!(conflict.to_string(), "problem.q:2: place 4 queens");
 }

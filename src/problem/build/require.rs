@@ -7,22 +7,19 @@ use rustc_hash::FxHashMap;
 
 use super::Builder;
 use super::sites::{Site, Sites};
+use super::size::GROUP_SIZE;
 use crate::problem::eval::{Subject, Value};
-use crate::problem::limits::{MAX_PLACEMENTS, MAX_RULE_SIZE};
 use crate::problem::model::{KindId, Line, Placement, RequiredGroup, Requirement};
 use crate::problem::outline::Meaning;
 use crate::problem::shapes::sketch;
 use crate::syntax::ast::{self, Expr, Key, Require, Statement, Term, Word};
 use crate::text::{Error, Result, Span};
 
-/// What a group of a requirement costs beside its placements, as so many of those.
-const GROUP_SIZE: usize = MAX_RULE_SIZE / MAX_PLACEMENTS - 1;
-
 /// Works out an amount, perhaps on a cell: that of a `require`, or that of a `sum`.
 pub(super) type Reader<'a, A> = fn(&Builder<'a>, &'a ast::Amount, Option<Subject>) -> Result<A>;
 
 impl<A> RequiredGroup<A> {
-    pub(super) fn empty(key: String, amount: A) -> Self {
+    pub(in crate::problem) fn empty(key: String, amount: A) -> Self {
         Self { key, line: None, amount, placements: Vec::new(), times: Vec::new() }
     }
 
