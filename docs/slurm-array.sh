@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Runs one shard of a count or an optimisation as a task of a Slurm job array.
 #
-#   sbatch --wait --array=1-64 slurm-array.sh 64 results queens.q -D n=21
-#   qsolve merge results/*.json
+#   rm -f results/*.json &&
+#       sbatch --wait --array=1-64 slurm-array.sh 64 results queens.q -D n=21 &&
+#       qsolve merge results/*.json
 #
 # The arguments are the number of shards, a folder that every node sees, and qsolve's own.
 # A task that is preempted or runs out of time is queued again, and resumes from its checkpoint.
@@ -27,10 +28,22 @@ shift 2
 # however this task ends. A finished shard's checkpoint holds its result, so nothing is lost.
 : >"$stem.json"
 
+# Several tasks share a node, so qsolve's default of half the node's memory is too much.
+cpus=${SLURM_CPUS_PER_TASK:-1}
+if ((${SLURM_MEM_PER_NODE:-0} > 0)); then
+    megabytes=$SLURM_MEM_PER_NODE
+elif ((${SLURM_MEM_PER_CPU:-0} > 0)); then
+    megabytes=$((SLURM_MEM_PER_CPU * cpus))
+else
+    node_bytes=$(($(getconf _PHYS_PAGES) * $(getconf PAGESIZE)))
+    megabytes=$((node_bytes * cpus / $(getconf _NPROCESSORS_ONLN) >> 20))
+fi
+
 saved() { cksum "$stem.checkpoint" 2>/dev/null || true; }
 before=$(saved)
 
-"${QSOLVE:-qsolve}" "$@" -j "${SLURM_CPUS_PER_TASK:-1}" --shard "$shard" \
+# The caller's own flags come after these two, and so replace them.
+"${QSOLVE:-qsolve}" -j "$cpus" --memory-limit "$((megabytes * 512))K" "$@" --shard "$shard" \
     --checkpoint "$stem.checkpoint" >"$stem.part" &
 solver=$!
 

@@ -30,6 +30,7 @@ use crate::stop::Stop;
 #[must_use]
 pub struct Options {
     settings: Settings,
+    memory_limit: Option<usize>,
     time_limit: Option<Duration>,
     progress: ProgressHook,
 }
@@ -78,9 +79,8 @@ impl fmt::Debug for ProgressHook {
 
 impl Default for Options {
     fn default() -> Self {
-        let settings =
-            Settings { threads: *machine::CORES, memory: *machine::MEMORY, ..Settings::default() };
-        Self { settings, time_limit: None, progress: ProgressHook::default() }
+        let settings = Settings { threads: *machine::CORES, ..Settings::default() };
+        Self { settings, memory_limit: None, time_limit: None, progress: ProgressHook::default() }
     }
 }
 
@@ -121,9 +121,10 @@ impl Options {
         self
     }
 
-    /// Bytes for the engine's tables. With less, it goes on more slowly.
+    /// Bytes for the engine's tables. With less, it goes on more slowly. The default is half of
+    /// what the machine allows, of which a shard takes only its threads' share.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.settings.memory = bytes;
+        self.memory_limit = Some(bytes);
         self
     }
 
@@ -178,10 +179,35 @@ impl Options {
 
     /// The settings of a run that starts now.
     pub(crate) fn settings(&self) -> Settings {
-        let mut settings = self.settings.clone();
+        let memory = self.memory_limit.unwrap_or_else(|| self.default_memory(*machine::CORES));
+        let mut settings = Settings { memory, ..self.settings.clone() };
         if let Some(limit) = self.time_limit {
             settings.stop = settings.stop.after(limit);
         }
         settings
+    }
+
+    /// Shards often run side by side, and must not take half of the machine each.
+    fn default_memory(&self, cores: usize) -> usize {
+        match self.settings.shard {
+            Some(_) => *machine::MEMORY / cores * self.settings.threads.min(cores),
+            None => *machine::MEMORY,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shard_takes_the_memory_of_its_own_threads() {
+        let shard =
+            |threads| Options::new().threads(threads).shard(Some(Shard { index: 0, of: 2 }));
+        let sixteenth = *machine::MEMORY / 16;
+        let shares = [1, 4, 99].map(|threads| shard(threads).default_memory(16));
+        assert_eq!(shares, [sixteenth, 4 * sixteenth, 16 * sixteenth]);
+        assert_eq!(Options::new().threads(1).default_memory(16), *machine::MEMORY);
+        assert_eq!(shard(1).memory_limit(500).settings().memory, 500);
     }
 }

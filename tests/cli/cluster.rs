@@ -57,6 +57,22 @@ fn an_earlier_jobs_results_never_pass_for_a_later_ones() {
 }
 
 #[test]
+fn a_task_takes_half_of_its_own_memory() {
+    let scratch = cluster().file("bin/echoer", "#!/bin/sh\necho \"$@\"\n");
+    fs::set_permissions(scratch.path("bin/echoer"), fs::Permissions::from_mode(0o755)).unwrap();
+    let kilobytes = |allocation: &[(&str, &str)]| -> u64 {
+        let mut task = task(&scratch, 1, "1 out queens.q");
+        task.env("QSOLVE", "echoer").envs(allocation.iter().copied()).output().unwrap();
+        let flags = fs::read_to_string(scratch.path("out/1.json")).unwrap();
+        flags.split_once("--memory-limit ").unwrap().1.split_once('K').unwrap().0.parse().unwrap()
+    };
+    assert_eq!(kilobytes(&[("SLURM_MEM_PER_NODE", "1000")]), 500 << 10);
+    let four_cpus = ("SLURM_CPUS_PER_TASK", "4");
+    assert_eq!(kilobytes(&[("SLURM_MEM_PER_CPU", "100"), four_cpus]), 200 << 10);
+    assert_eq!(kilobytes(&[four_cpus]) / kilobytes(&[]), 4);
+}
+
+#[test]
 fn a_task_is_queued_again_only_while_it_gets_somewhere() {
     let scratch = cluster();
     let queued = || fs::read_to_string(scratch.path("queued")).unwrap();
