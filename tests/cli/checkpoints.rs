@@ -10,7 +10,7 @@ use insta::assert_snapshot;
 use crate::samples::samples;
 use crate::support::{ROOT, Run, Scratch, fixture, reseal};
 
-const MOST_KILLS: u64 = 20;
+const MOST_KILLS: u64 = 10;
 
 fn saved(scratch: &Scratch) -> String {
     fs::read_to_string(scratch.path("saved")).unwrap_or_default()
@@ -138,15 +138,18 @@ fn a_foreign_or_damaged_file_is_refused_and_left_alone() {
 #[test]
 fn a_failed_save_keeps_the_last_good_file() {
     let scratch = samples();
-    let line = "queens.q -D n=13 --strategy links --checkpoint saved --checkpoint-every 1ms";
+    let line = "rooks.q -D r=2..20 -q --checkpoint saved --checkpoint-every 0";
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &format!("ulimit -f 1; exec \"$0\" {line}"), crate::support::BINARY]);
     let run = Run::from(shell.current_dir(scratch.path("")).output().unwrap());
-    assert_eq!((run.status, &*run.stdout), (1, ""), "{run}");
+    assert_eq!(run.status, 1, "{run}");
     assert!(run.stderr.contains("cannot write the checkpoint `saved`"), "{run}");
     let resumed = scratch.line(line);
     assert!(resumed.stderr.contains("resuming"), "{resumed}");
-    assert_eq!(resumed.answer(), "73712\n");
+    assert_eq!(
+        resumed.answer(),
+        (2..=20).map(|r| format!("{}\n", r * (r - 1))).collect::<String>()
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The main command: its input, its goals and its exit statuses.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use insta::assert_snapshot;
@@ -116,11 +116,32 @@ fn a_redirected_file_replaces_the_data_block_unless_it_is_empty() {
 }
 
 #[test]
-fn an_idle_pipe_does_not_hang_a_problem_with_data() {
+fn a_pipe_replaces_the_data_block_unless_it_is_blank_or_taken() {
     let scratch = samples();
-    let mut child = scratch.command(&["sizes.q"]).stdin(Stdio::piped()).spawn().unwrap();
-    let _idle = child.stdin.take();
-    assert_eq!(Run::from(child.wait_with_output().unwrap()).answer(), "2\n4\n");
+    assert_eq!(scratch.pipe(&["sizes.q"], "5").answer(), "10\n");
+    assert!(scratch.pipe(&["explain", "sizes.q"], "5").answer().starts_with("Board, 5 x 5"));
+    assert_eq!(scratch.pipe(&["sizes.q"], "five").status, 1);
+    for blank in ["", " \r\n"] {
+        assert_eq!(scratch.pipe(&["sizes.q"], blank).answer(), "2\n4\n");
+    }
+    let verify = ["verify", "sizes.q", "--case", "1", "--solution", "-"];
+    assert_eq!(scratch.pipe(&verify, "2 4 1 3").answer(), "valid\n");
+}
+
+#[test]
+fn a_silent_pipe_is_refused_only_where_there_is_other_data() {
+    let scratch = samples();
+    let start = |arguments| scratch.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
+    let patient = [start(&["sizes.q", "-"]), start(&["bare.q"])];
+    let mut doubtful = start(&["sizes.q"]);
+    let _silent = doubtful.stdin.take();
+    let run = Run::from(doubtful.wait_with_output().unwrap());
+    assert_eq!((run.status, &*run.stdout), (2, ""));
+    assert!(run.stderr.contains("`-`") && run.stderr.contains("data` block"), "{run}");
+    for mut child in patient {
+        child.stdin.take().unwrap().write_all(b"5").unwrap();
+        assert_eq!(Run::from(child.wait_with_output().unwrap()).answer(), "10\n");
+    }
 }
 
 #[test]
@@ -150,10 +171,9 @@ fn stats_go_to_standard_error() {
 fn a_sweep_leaves_a_long_listing_to_the_search() {
     let rules = "require at most 2 pieces per row, (col - 1) / 2";
     let scratch = Scratch::new().file("quotas.q", format!("board 6\nplace any stones\n{rules}"));
-    let line = "quotas.q --distinct --stats -j 1";
-    let run = scratch.line(line);
+    let run = scratch.line("quotas.q --distinct --stats -j 1");
     assert!(run.stderr.contains("bits") && !run.stderr.contains("sweep"), "{run}");
-    assert_eq!(run.answer(), scratch.line(&format!("{line} --strategy links")).answer());
+    assert_eq!(run.answer(), "77326\n");
 }
 
 /// None of these would end by itself, so each also shows that output streams.

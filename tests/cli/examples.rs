@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{ROOT, run};
+use crate::support::{ROOT, Scratch, run};
 
 /// Each example's answers with `-q`. They come from its source, or for made-up data from a
 /// separate brute-force program.
@@ -69,14 +69,17 @@ fn every_example_has_its_known_answer_and_its_snapshot() {
 
 #[test]
 fn the_first_three_give_the_same_output_under_each_strategy() {
-    for name in ["queens", "twon", "weighted"] {
-        let file = format!("problems/{name}.q");
-        let chosen = run(&[&file]);
+    // Brute force takes seconds on the six rows of the file's own data.
+    let scratch = Scratch::new().file("five.txt", format!("5 0{}", " 1".repeat(24)));
+    let five = scratch.path("five.txt");
+    let twon = ["problems/twon.q", five.to_str().unwrap()];
+    for problem in [&["problems/queens.q"][..], &twon, &["problems/weighted.q"]] {
+        let chosen = run(problem);
+        assert_eq!(chosen.status, 0, "{chosen}");
         for strategy in ["links", "bits", "sweep", "brute"] {
-            let forced = run(&[&file, "--strategy", strategy]);
-            assert_eq!(forced, chosen, "{name} under {strategy}");
+            let forced = run(&[problem, &["--strategy", strategy]].concat());
+            assert_eq!(forced, chosen, "{problem:?} under {strategy}");
         }
-        insta::assert_snapshot!(name, chosen);
     }
 }
 

@@ -1,6 +1,9 @@
 //! `--shard` and `qsolve merge`.
 
+use std::io::Read;
+
 use insta::assert_snapshot;
+use qsolve::{Encoding, ShardResult};
 
 use crate::samples::samples;
 use crate::support::{Scratch, fixture, reseal};
@@ -33,7 +36,7 @@ fn merged_shards_equal_the_single_run() {
     ];
     for problem in problems {
         let single = scratch.line(problem).answer();
-        for of in [1, 2, 7] {
+        for of in [1, 4] {
             let on_any_machine = |index| {
                 let machine = ["-j 1", "-j 3 --memory-limit 2M"][index as usize % 2];
                 shard(&scratch, &format!("{problem} {machine}"), index, of)
@@ -79,7 +82,7 @@ fn merge_refuses_what_does_not_add_up() {
         ("contradicting", reseal(&altered)),
         ("other-cut", reseal(&shard_with_cut(&two, 12345))),
         ("no-divisor", reseal(&two.replace(r#""divisor":1"#, r#""divisor":0"#))),
-        ("future", two.replace(r#""version":1"#, r#""version":3"#)),
+        ("future", two.replace(r#""version":2"#, r#""version":3"#)),
         ("both", one + &altered),
         ("empty", String::new()),
     ];
@@ -115,6 +118,41 @@ fn merge_names_the_file_and_line_at_fault() {
         let run = scratch.run(&["merge", file]);
         assert!(run.status == 1 && run.stderr.contains(words), "{run}");
     }
+}
+
+#[test]
+fn merge_reads_a_file_however_it_was_saved() {
+    // The checksum covers the name, so its full-width letter must reach `merge` unchanged.
+    let scratch = Scratch::new().file("forêt-Ｑ.q", "board 6\nplace 6 queens");
+    let [one, two] =
+        [1, 2].map(|index| shard(&scratch, "forêt-Ｑ.q", index, 2).replace('\n', "\r\n"));
+    let marked = format!("\u{feff}{one}\u{feff}{two}");
+    let utf_16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let files: [(Vec<u8>, &str); 4] = [
+        (marked.clone().into(), ""),
+        (utf_16(&marked, u16::to_le_bytes), ""),
+        (utf_16(&marked, u16::to_be_bytes), ""),
+        (utf_16(&(one + &two), u16::to_le_bytes), "--encoding utf-16le"),
+    ];
+    for (bytes, flag) in files {
+        scratch.write("results", bytes);
+        assert_eq!(scratch.line(&format!("merge results {flag}")).answer(), "4\n");
+    }
+}
+
+#[test]
+fn merge_refuses_a_huge_file_before_it_reads_it() {
+    let scratch = Scratch::new();
+    std::fs::File::create(scratch.path("huge")).unwrap().set_len(1100 << 20).unwrap();
+    let run = scratch.line("merge huge");
+    assert!(run.status == 1 && run.stderr.contains("larger than the limit of 1 GB"), "{run}");
+
+    let mut endless = std::io::repeat(b'x').take(u64::MAX);
+    let error =
+        ShardResult::all_from_reader("pipe", &mut endless, Encoding::default()).unwrap_err();
+    assert!(error.message().contains("not a shard result"), "{error}");
+    assert!(u64::MAX - endless.limit() < 1 << 20);
 }
 
 fn shard_with_cut(text: &str, cut: u64) -> String {

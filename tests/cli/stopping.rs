@@ -15,6 +15,11 @@ fn signal(child: Child, signal: Signal) -> Run {
     child.wait_with_output().unwrap().into()
 }
 
+/// Only death by Ctrl-C's own signal stops a shell's loop.
+fn status_after(signal: Signal) -> i32 {
+    if signal == Signal::INT { -signal.as_raw() } else { 130 }
+}
+
 #[test]
 fn a_run_that_learnt_nothing_says_so() {
     assert_snapshot!(samples().transcript(&[
@@ -88,9 +93,23 @@ fn a_signal_stops_a_count() {
         output.read_line(&mut text).unwrap();
         let run = signal(child, kind);
         output.read_to_string(&mut text).unwrap();
-        assert_eq!(run.status, 130, "{run}");
+        assert_eq!(run.status, status_after(kind), "{run}");
         assert!(text.starts_with("2\nat least ") && text.lines().count() == 2, "{text}");
     }
+}
+
+#[test]
+fn ctrl_c_saves_before_the_process_dies() {
+    let scratch = samples().file("slow.txt", "4 26");
+    let line = ["sizes.q", "slow.txt", "--checkpoint", "saved", "--checkpoint-every", "1h"];
+    let mut child = scratch.command(&line).spawn().unwrap();
+    let mut output = child.stdout.take().unwrap();
+    output.read_exact(&mut [0]).unwrap();
+    // Let the second case be compiled, since nothing is saved if that is cut short.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert_eq!(signal(child, Signal::INT).status, status_after(Signal::INT));
+    let saved = std::fs::read_to_string(scratch.path("saved")).unwrap();
+    assert!(saved.contains(r#""sum":"2""#), "{saved}");
 }
 
 #[test]
@@ -109,7 +128,7 @@ fn waiting_for_input_can_be_stopped() {
     // More than a pipe holds, so that the reading has begun.
     input.write_all(&vec![b' '; 1 << 20]).unwrap();
     let run = signal(child, Signal::INT);
-    assert_eq!((run.status, &*run.stdout), (130, "at least 0\n"));
+    assert_eq!((run.status, &*run.stdout), (status_after(Signal::INT), "at least 0\n"));
 }
 
 #[test]
@@ -131,7 +150,7 @@ fn every_tool_ends_on_a_signal() {
         let mut input = child.stdin.take().unwrap();
         // More than a pipe holds, so that the tool has begun.
         input.write_all(&vec![b' '; 1 << 20]).unwrap();
-        assert_eq!(signal(child, kind).status, 130, "{tool}");
+        assert_eq!(signal(child, kind).status, status_after(kind), "{tool}");
     }
 }
 
@@ -159,11 +178,16 @@ fn a_deep_listing_keeps_within_the_memory_limit() {
     assert_eq!(stones, 4950, "{}", run.stderr);
 }
 
+/// The solution has 14,400 pieces, and the stack has under 75 bytes for each.
 #[test]
 fn no_strategy_recurses_as_deep_as_a_solution_is_long() {
-    let rules = "board 300\nplace any stones\nrequire 1 stone per (row, col)";
+    let rules = "board 120\nplace any stones\nrequire 1 stone per (row, col)";
     let scratch = samples().file("full.q", rules);
     for strategy in ["auto", "links", "sweep", "brute"] {
-        assert_eq!(scratch.line(&format!("full.q --strategy {strategy}")).answer(), "1\n");
+        let script = format!("ulimit -s 1024; exec \"$0\" full.q --strategy {strategy}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_qsolve")]).current_dir(scratch.path(""));
+        shell.env("RUST_MIN_STACK", (1 << 20).to_string());
+        assert_eq!(Run::from(shell.output().unwrap()).answer(), "1\n", "{strategy}");
     }
 }

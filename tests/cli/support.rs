@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
@@ -15,7 +15,7 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// How a run ended. Its `Display` suits a snapshot.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Run {
-    /// -1 for death by a signal.
+    /// For death by a signal, the signal's number negated.
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
@@ -30,10 +30,22 @@ impl Run {
     }
 }
 
+#[cfg(unix)]
+fn status(status: ExitStatus) -> i32 {
+    use std::os::unix::process::ExitStatusExt;
+
+    status.code().unwrap_or_else(|| -status.signal().unwrap())
+}
+
+#[cfg(not(unix))]
+fn status(status: ExitStatus) -> i32 {
+    status.code().unwrap()
+}
+
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         Self {
-            status: output.status.code().unwrap_or(-1),
+            status: status(output.status),
             stdout: String::from_utf8(output.stdout).expect("standard output is UTF-8"),
             stderr: String::from_utf8(output.stderr).expect("standard error is UTF-8"),
         }
