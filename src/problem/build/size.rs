@@ -18,6 +18,9 @@ use crate::text::{Result, Span};
 /// What a group of a requirement costs beside its placements, as so many of those.
 pub(super) const GROUP_SIZE: usize = MAX_RULE_SIZE / MAX_PLACEMENTS - 1;
 
+/// A prime, so that the sample falls on all rows and columns of most boards.
+const SAMPLE_STRIDE: usize = 61;
+
 impl<'a> Builder<'a> {
     pub(super) fn check_rule_sizes(&mut self) -> Result<()> {
         let rules = self.outline.statements.iter().filter_map(|statement| match &statement.form {
@@ -32,10 +35,18 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let spent = self.rule_size;
-        // Placements are quicker to count than the values of keys, so they all come first.
-        for count in [Self::count_placements, Self::count_groups] {
+        for (statement, require) in rules.clone() {
+            self.each_round(statement, |this| this.count_placements(require, statement.span))?;
+        }
+        // Keys are slower to work out than placements are to count. Their values on a sample of
+        // the cells are often too many already.
+        let placements = self.rule_size;
+        for stride in [SAMPLE_STRIDE, 1] {
+            self.rule_size = placements;
             for (statement, require) in rules.clone() {
-                self.each_round(statement, |this| count(this, require, statement.span))?;
+                self.each_round(statement, |this| {
+                    this.count_groups(require, stride, statement.span)
+                })?;
             }
         }
         self.rule_size = spent;
@@ -65,12 +76,15 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn count_groups(&mut self, require: &'a Require, rule: Span) -> Result<()> {
+    /// Counts the values that the keys have on one selected cell in every `stride`.
+    fn count_groups(&mut self, require: &'a Require, stride: usize, rule: Span) -> Result<()> {
         let variants = self.counted_variants(require, rule)?;
         for key in &require.keys {
             let mut seen = FxHashSet::default();
             for variant in &variants {
-                for cell in self.select(&require.cells, variant.subject)? {
+                for cell in
+                    self.select(&require.cells, variant.subject)?.into_iter().step_by(stride)
+                {
                     let subject = Subject { cell: cell as usize, ..variant.subject };
                     if seen.insert(self.hash_of(key, subject)?) {
                         self.spend(GROUP_SIZE + key.parts.len(), key.span)?;
@@ -91,7 +105,7 @@ impl<'a> Builder<'a> {
     }
 
     fn counted_variants(&mut self, require: &'a Require, rule: Span) -> Result<Vec<Variant>> {
-        // Both passes ask for the kinds, and building pays for them only once.
+        // All passes ask for the kinds, and building pays for them only once.
         let spent = self.rule_size;
         let kinds = self.kinds_of(&require.counted.group, rule)?;
         self.rule_size = spent;
