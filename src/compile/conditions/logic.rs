@@ -223,6 +223,11 @@ impl<'a> Logic<'a> {
         self.write(origin, bounds, options.into_iter().map(Occurrence::plain))
     }
 
+    /// Lets these options be taken together only if they have the same tint.
+    pub fn agree(&mut self, origin: Origin, tinted: Vec<Occurrence>) -> Result<()> {
+        self.write(origin, Bounds::SECONDARY, tinted.into_iter())
+    }
+
     /// Bounds a sum where the premise holds. Elsewhere one heavy entry satisfies each bound.
     pub fn bound(
         &mut self,

@@ -2,13 +2,13 @@
 //! automaton, with an auxiliary option for each transition.
 
 mod images;
+mod order;
 mod plan;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::facts::Facts;
@@ -17,7 +17,7 @@ use super::logic::{Logic, Signal};
 use crate::compile::origin::Origin;
 use crate::compile::{Context, Result};
 use crate::matrix::{Bounds, Occurrence, OptionId};
-use crate::problem::{Amount, CellId, Diagram, Occupant, State, Window};
+use crate::problem::{CellId, Diagram, Occupant, Window};
 pub(super) use images::Images;
 use plan::{Plan, Symbols};
 
@@ -30,7 +30,7 @@ pub(super) fn reserve(context: &Context) -> Result<()> {
 
 pub(super) fn write(logic: &mut Logic, facts: &Facts) -> Result<()> {
     let context = logic.context;
-    // Windows share a plan if they share a diagram, and the same symbols are possible in them.
+    // Windows share a plan if they share a diagram, their possible symbols and the order of their cells.
     let mut plans = FxHashMap::default();
     for (statement, rule) in (0..).zip(&context.problem.patterns.rules) {
         for Window { cell, reads, diagram } in &rule.windows {
@@ -41,9 +41,10 @@ pub(super) fn write(logic: &mut Logic, facts: &Facts) -> Result<()> {
                 continue;
             }
             let symbols = cells.iter().map(|cell| cell.symbols.clone()).collect_vec();
-            let (diagram, plan) =
-                plans.entry((Arc::as_ptr(diagram), symbols)).or_insert_with_key(|(_, symbols)| {
-                    let diagram = diagram.restricted(symbols);
+            let (diagram, plan) = plans
+                .entry((Arc::as_ptr(diagram), symbols, order::ranks(context, reads)))
+                .or_insert_with_key(|(_, symbols, ranks)| {
+                    let diagram = order::sorted(diagram.restricted(symbols), ranks);
                     let plan = (!diagram.layers.is_empty()).then(|| Plan::of(&diagram));
                     (diagram, plan)
                 });
@@ -120,58 +121,53 @@ impl Writer<'_, '_> {
     }
 
     fn clause(&mut self, symbols: &Symbols) -> Result<()> {
-        self.count(symbols, [0, symbols.len() - 1])
+        let open = self.cells.iter().zip(symbols).filter(|(_, symbols)| !symbols.is_full());
+        if open.clone().count() <= 2 {
+            return self.count(symbols, [0, symbols.len() - 1]);
+        }
+        // "One of them has another symbol" is met or not, so a sweep need not keep a count.
+        let mut others = Vec::new();
+        for (cell, symbols) in open {
+            others.extend(cell.options(symbols, false));
+            if cell.symbols[0] == 0 && !symbols.contains(0) {
+                others.extend(self.logic.empty(cell.id)?.options());
+            }
+        }
+        self.logic.limit(self.origin, Bounds { lo: 1, hi: Bounds::UNLIMITED }, others)
     }
 
+    /// One transition is taken at each cell. Tints make it agree with the cell, and with the state
+    /// in which the transition before it ended.
     fn automaton(&mut self, diagram: &Diagram) -> Result<()> {
-        let last = diagram.layers.len() - 1;
-        let mut states = BTreeMap::from([(diagram.start, Signal::Always)]);
-        for (index, layer) in diagram.layers[..last].iter().enumerate() {
+        let mut states = vec![diagram.start];
+        let mut arrivals = Vec::new();
+        for (layer, cell) in diagram.layers.iter().zip(&self.cells) {
             self.logic.context.budget.spend(layer.next.len() * plan::symbol_count(layer))?;
-            states = self.advance(states, index, &plan::columns(layer))?;
-        }
-        // Nothing follows the last cell, so it needs no transitions.
-        for (state, signal) in states.into_iter().filter(|it| it.0 != Diagram::ALLOWED) {
-            let row = &diagram.layers[last].next[state as usize];
-            let forbidden = row.iter().positions(|&next| next == Diagram::FORBIDDEN).collect();
-            let forbidden = self.signal(last, &forbidden)?;
-            // A piece with a shape can be in both signals, and then it weighs 2.
-            let both = signal.options().chain(forbidden.options()).map(Occurrence::plain);
-            self.logic.weigh(self.origin, Amount { least: 0, most: 1 }, both)?;
+            let columns = plan::columns(layer);
+            let transitions = iproduct!(&states, 0..columns.len())
+                .map(|(&from, column)| (from, column, columns[column].0[from as usize]))
+                .filter(|&(.., to)| to != Diagram::FORBIDDEN)
+                .collect_vec();
+            let tinted = |option, tint: u32| Occurrence::tinted(option, tint + 1);
+            let (mut departures, mut reads) = (std::mem::take(&mut arrivals), Vec::new());
+            for (&(from, column, to), option) in
+                transitions.iter().zip(self.logic.choice(transitions.len())?)
+            {
+                departures.push(tinted(option, from));
+                reads.push(tinted(option, column as u32));
+                arrivals.push(tinted(option, to));
+            }
+            for (column, (_, symbols)) in (0..).zip(&columns) {
+                let empty = cell.admits_empty(symbols).then(|| self.logic.empty(cell.id));
+                let empty = empty.transpose()?.unwrap_or(Signal::NEVER);
+                reads.extend(
+                    cell.options(symbols, true).chain(empty.options()).map(|it| tinted(it, column)),
+                );
+            }
+            self.logic.agree(self.origin, departures)?;
+            self.logic.agree(self.origin, reads)?;
+            states = transitions.iter().map(|&(.., to)| to).sorted_unstable().dedup().collect();
         }
         Ok(())
-    }
-
-    /// The states after one more cell, each with the signal that the automaton is in it.
-    fn advance(
-        &mut self,
-        states: BTreeMap<State, Signal>,
-        layer: usize,
-        columns: &[(Vec<State>, FixedBitSet)],
-    ) -> Result<BTreeMap<State, Signal>> {
-        let (before, rows): (Vec<_>, Vec<_>) = states.into_iter().unzip();
-        let reads: Vec<_> = columns.iter().map(|it| self.signal(layer, &it.1)).try_collect()?;
-        let next = |&[row, column]: &[usize; 2]| columns[column].0[before[row] as usize];
-        let pairs = (0..rows.len()).cartesian_product(0..columns.len()).map(Into::into);
-        // A product rules out the pairs that it is not given, but needs them all for a single row.
-        let pairs = pairs.filter(|pair| rows.len() == 1 || next(pair) != Diagram::FORBIDDEN);
-        let pairs = pairs.collect_vec();
-        let mut after = BTreeMap::<_, Vec<_>>::new();
-        for (pair, signal) in pairs.iter().zip(self.logic.product(&rows, &reads, &pairs)?) {
-            after.entry(next(pair)).or_default().extend(signal.options());
-        }
-        if let Some(forbidden) = after.remove(&Diagram::FORBIDDEN) {
-            self.logic.limit(self.origin, Bounds { lo: 0, hi: 0 }, forbidden)?;
-        }
-        Ok(after.into_iter().map(|(state, options)| (state, Signal::one_of(options))).collect())
-    }
-
-    /// That the cell of a layer has one of these symbols.
-    fn signal(&mut self, layer: usize, symbols: &FixedBitSet) -> Result<Signal> {
-        let cell = self.cells[layer];
-        if !cell.admits_empty(symbols) {
-            return Ok(Signal::one_of(cell.options(symbols, true)));
-        }
-        self.facts.otherwise(self.logic, cell.id, &cell.options(symbols, false).collect_vec())
     }
 }

@@ -8,8 +8,9 @@ use crate::problem::{Diagram, Layer, State};
 /// A diagram with more paths to `FORBIDDEN` than this stays an automaton.
 const MOST_PATHS: usize = 256;
 
-/// So does one whose clauses would name more cells than this for each of its transitions.
-const LITERALS_PER_TRANSITION: usize = 2;
+/// So does one whose clauses would name more cells than this for each of its transitions. Up to
+/// there clauses are faster, in a search and in a sweep, since they need no auxiliaries of their own.
+const LITERALS_PER_TRANSITION: usize = 16;
 
 /// Some symbols for each layer of a diagram.
 pub(super) type Symbols = Vec<FixedBitSet>;
