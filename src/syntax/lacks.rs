@@ -1,18 +1,19 @@
-//! What people ask for that the language does not have. A refusal then says so, and blames no name.
+//! What people ask for that the language does not have, or says in another way. A refusal then says
+//! so, and blames no name.
 
 use crate::text::{Error, ErrorKind, Source, Span};
 
 /// The words that ask for something, what that is, and the nearest thing that can be said.
-const LACKS: [(&str, &str, &str); 14] = [
+const LACKS: &[(&str, &str, &str)] = &[
     (
-        "connected connect connectivity contiguous disconnected",
-        "rule that pieces or cells are connected",
-        "a connected group of a known size can be one piece, as in `piece island = shapes(4)`",
+        "empty vacant unoccupied",
+        "count of empty cells",
+        "count the pieces, as in `require 4 pieces around each stone by wazir`, or write `forbid stones and not pieces[row, col + 1]`",
     ),
     (
-        "loop path tour cycle route",
-        "paths, loops or tours",
-        "rules speak of where pieces stand and what they attack, and not of an order among them",
+        "product average",
+        "products or averages of the pieces",
+        "`sum` bounds a total, and `forbid colour * colour[row, col + 1] != 12 at a1` a product",
     ),
     (
         "adjacent touching touch touches neighbours neighbors neighbouring neighboring beside",
@@ -40,16 +41,6 @@ const LACKS: [(&str, &str, &str); 14] = [
         "pieces keep apart if their moves attack the cells that are too near, as with `king`",
     ),
     (
-        "forbid avoid exclude prohibit",
-        "statement that forbids",
-        "require none, as in `require 0 queens at a1`, or `block` the cells",
-    ),
-    (
-        "sum product average",
-        "sums or products in its rules",
-        "`require` counts pieces or cells; `maximize`, `minimize` and `count by` total a value",
-    ),
-    (
         "attacks attacked attackers covered uncovered unattacked",
         "value for the attacks in a solution",
         "bound them, as in `require 2 queens attacking each empty cell`, or count marker pieces",
@@ -67,12 +58,36 @@ const LACKS: [(&str, &str, &str); 14] = [
     (
         "hex hexagon hexagonal triangular cube 3d",
         "boards but rectangles",
-        "docs/recipes.md lays hexagonal and 3-D boards out on one",
+        "lay it out on one, as docs/recipes.md does: a hexagon of side 3 is `board 5` with `block where abs(row - col) >= 3`",
     ),
     (
         "klein mobius moebius möbius sphere projective",
         "twisted or spherical boards",
         "edges can be joined as a `torus` or a `cylinder`",
+    ),
+];
+
+/// The words that ask for what a statement says, which statement that is, and how it is written.
+const STATEMENTS: &[(&str, &str, &str)] = &[
+    (
+        "connected connect connectivity contiguous disconnected",
+        "that pieces or cells are connected is said with the `connect` statement",
+        "write `connect stones` or `connect empty cells` on a line of its own",
+    ),
+    (
+        "loop loops path paths tour cycle route",
+        "a loop, a path or a tour is made with the `connect` statement",
+        "place pieces and link them, as in `place any stones` and then `connect stones as a loop`",
+    ),
+    (
+        "forbid avoid exclude prohibit",
+        "a pattern is ruled out with the `forbid` statement",
+        "write a condition after it, as in `forbid stones and stones[row, col + 1]`",
+    ),
+    (
+        "sum add",
+        "a total is bounded with the `sum` statement",
+        "as in `sum colour to 15 per row`; `maximize` and `minimize` add up their value anyway",
     ),
 ];
 
@@ -83,9 +98,11 @@ pub(crate) fn lacking(source: &Source, span: Span) -> Option<Error> {
 
 /// The same, for text that asks for what `word` does.
 pub(super) fn lacking_as(word: &str, source: &Source, span: Span) -> Option<Error> {
-    let (_, what, hint) = LACKS.iter().find(|entry| entry.0.split(' ').any(|it| it == word))?;
-    let message = format!("the language has no {what}");
-    Some(source.error(ErrorKind::Syntax, span, message).with_hint(*hint))
+    let asks = |entry: &&(&str, &str, &str)| entry.0.split(' ').any(|it| it == word);
+    let lack = LACKS.iter().find(asks).map(|it| (format!("the language has no {}", it.1), it.2));
+    let statement = || STATEMENTS.iter().find(asks).map(|it| (it.1.to_owned(), it.2));
+    let (message, hint) = lack.or_else(statement)?;
+    Some(source.error(ErrorKind::Syntax, span, message).with_hint(hint))
 }
 
 /// The refusal of a call to the name at `span`.

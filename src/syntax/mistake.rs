@@ -184,6 +184,11 @@ impl Mistake<'_> {
             "x" | "×" if keyword == "board" && self.fits.contains(&Rule::EOI) => {
                 lacking_as("cube", self.source, span)
             }
+            _ if keyword == "board" && self.fits.contains(&Rule::EOI) => {
+                let before = || lacking_as(&self.previous_word(), self.source, span);
+                lacking(self.source, span).or_else(before)
+            }
+            _ if keyword == "connect" => None,
             "if" if keyword != "input" => lacking_as("then", self.source, span),
             _ if is_call && is_word && self.fits.contains(&Rule::expr) => {
                 Some(no_function(self.source, span))
@@ -241,10 +246,35 @@ impl Mistake<'_> {
         }
     }
 
+    /// As in `require 3 col * stones`.
+    fn multiplies_a_group(&self) -> bool {
+        let next = self.after[self.found.len()..].trim_start();
+        (self.fits.contains(&Rule::group) && next.starts_with('*'))
+            || (self.fits.contains(&Rule::kw_per) && self.found == "*")
+    }
+
     fn particular_hint(&self) -> Option<&'static str> {
         let after_value = self.fits.contains(&Rule::comparison);
         let after_digit = self.before.ends_with(|last: char| last.is_ascii_digit());
-        if self.found == "." && after_digit {
+        let (keyword, _) = self.keyword_and_example();
+        let is_number = self.found.starts_with(|first: char| first.is_ascii_digit());
+        let names_start = ["from", "starting", "between"].contains(&&*self.found.to_lowercase());
+        if keyword == "require" && self.multiplies_a_group() {
+            Some("to add up a value for each piece, write `sum col to 3 per row`")
+        } else if keyword == "fix" && is_number && self.fits.contains(&Rule::group) {
+            Some(
+                "`fix` takes no amount: write `fix stone at d4`, or `fix stone of colour 1 at d4` for a digit",
+            )
+        } else if keyword == "forbid"
+            && self.previous_word().parse::<u64>().is_ok()
+            && self.before.split_whitespace().count() == 2
+        {
+            Some(
+                "`forbid` takes a condition; to bound a number, write `require at most 1 stone per row`",
+            )
+        } else if keyword == "connect" && names_start {
+            Some("name the ends, as in `connect stones as a path ending at a1, h8`")
+        } else if self.found == "." && after_digit {
             Some("numbers are integers; a range is written `2..5`")
         } else if after_value && self.fits.contains(&Rule::group) && !after_digit {
             Some("an amount comes before the piece, as in `8 queens` or `any queens`")

@@ -246,6 +246,16 @@ impl Builder<'_> {
     }
 
     fn amount(&mut self, node: &Node) -> Result<Amount> {
+        let is_choice = node.all(Rule::expr).any(|expr| expr.has(Rule::kw_or));
+        self.plain_amount(node).map_err(|error| match is_choice {
+            true => error.with_hint(
+                "an amount is one number or one range; `forbid` rules out a number inside it, as in `forbid sum(stones[row, k] for k in 1..cols) == 1`",
+            ),
+            false => error,
+        })
+    }
+
+    fn plain_amount(&mut self, node: &Node) -> Result<Amount> {
         Ok(match self.two_exprs_in(node)? {
             Some(ends) => Amount::Range(ends),
             None if node.has(Rule::kw_any) => Amount::Any,
