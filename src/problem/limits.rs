@@ -5,6 +5,8 @@ pub(super) const MAX_PLACEMENTS: usize = 1 << 24;
 pub(super) const MAX_KINDS: usize = 4096;
 /// The most placements and kinds that all rules name together, each once for each key.
 pub(super) const MAX_RULE_SIZE: usize = 1 << 26;
+/// The most places in which shapes are tried, whether or not they fit.
+pub(super) const MAX_SHAPE_TRIES: u64 = 1 << 30;
 /// The most directed steps of all pieces together.
 pub(super) const MAX_MOVES: usize = 1 << 22;
 /// The most values that the names of one `for` take, all together.

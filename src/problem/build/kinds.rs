@@ -142,7 +142,6 @@ impl<'a> Builder<'a> {
         let amount = self.amount(&place.amount, None)?;
         let kinds = self.kinds_placed(place)?;
         let piece = self.piece_in_play(kinds[0].piece)?;
-        self.reserve(piece, kinds.len(), place.group.span)?;
         for kind @ Identity { colour, .. } in kinds {
             let usable = match self.problem.pieces[piece].shapes.is_empty() {
                 true => {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Builder;
-use crate::problem::limits::{MAX_PLACEMENTS, MAX_RULE_SIZE};
+use crate::problem::limits::{MAX_PLACEMENTS, MAX_RULE_SIZE, MAX_SHAPE_TRIES};
 use crate::problem::model::{CellId, FootprintId, KindId, Placement, Problem, Shape, Topology};
 use crate::problem::shapes::extent;
 use crate::syntax::ast::Place;
@@ -32,12 +32,14 @@ pub(super) struct Footprints {
     numbers: FxHashMap<Vec<u32>, FootprintId>,
     placements: usize,
     cells: usize,
+    /// In how many places shapes have been tried, whether or not they fitted.
+    tries: u64,
 }
 
 impl Default for Footprints {
     fn default() -> Self {
         let numbers = FxHashMap::from_iter([(vec![0], Placement::SINGLE)]);
-        Self { numbers, placements: 0, cells: 0 }
+        Self { numbers, placements: 0, cells: 0, tries: 0 }
     }
 }
 
@@ -61,23 +63,42 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Counts the placements that so many kinds of a piece could have against the limits.
-    pub(super) fn reserve(&mut self, piece: usize, kinds: usize, span: Span) -> Result<()> {
-        let shapes = &self.problem.pieces[piece].shapes;
+    /// Refuses shapes that are sure to pass a limit, before any of them is laid.
+    fn check_room(
+        &self,
+        shapes: &[Shape],
+        allowed: &FixedBitSet,
+        made: &mut Footprints,
+        span: Span,
+    ) -> Result<()> {
+        let (mut placements, mut cells) = (made.placements, made.cells);
+        let barred = allowed.count_zeroes(..);
         for orientation in shapes.iter().flat_map(|shape| &shape.orientations) {
-            let placements = self.corners(orientation).iter().product::<usize>() * kinds;
-            let sum = &mut self.footprints;
-            sum.placements = sum.placements.saturating_add(placements);
-            sum.cells = sum.cells.saturating_add(placements.saturating_mul(orientation.len()));
+            let corners: usize = self.corners(orientation).iter().product();
+            made.tries += corners as u64;
+            // A cell that is not allowed spoils one corner for each cell of the shape.
+            let sure = corners.saturating_sub(barred.saturating_mul(orientation.len()));
+            placements = placements.saturating_add(sure);
+            cells = cells.saturating_add(sure.saturating_mul(orientation.len()));
         }
-        let Footprints { placements, cells, .. } = self.footprints;
+        self.check_placements([placements, cells], made.tries, span)
+    }
+
+    fn check_placements(
+        &self,
+        [placements, cells]: [usize; 2],
+        tries: u64,
+        span: Span,
+    ) -> Result<()> {
         let message = if placements > MAX_PLACEMENTS {
-            format!(
-                "these shapes fit in {placements} ways, past the limit of {MAX_PLACEMENTS} placements"
-            )
+            format!("these shapes fit in more ways than the limit of {MAX_PLACEMENTS} placements")
         } else if cells > MAX_RULE_SIZE {
             format!(
-                "these shapes fit in {placements} ways, which hold {cells} cells, past the limit of {MAX_RULE_SIZE}"
+                "the placements of these shapes hold more than the limit of {MAX_RULE_SIZE} cells"
+            )
+        } else if tries > MAX_SHAPE_TRIES {
+            format!(
+                "these shapes would be tried in more than the limit of {MAX_SHAPE_TRIES} places"
             )
         } else {
             return Ok(());
@@ -92,9 +113,19 @@ impl<'a> Builder<'a> {
         let mut footprints = std::mem::take(&mut self.footprints);
         for variant in self.variants(&[kind], self.outline.needs(place.cells.condition())) {
             let allowed = self.open_among(&place.cells, variant.subject)?;
-            for shape in &self.problem.piece_of(kind).shapes[variant.shapes] {
+            let (shapes, span) =
+                (&self.problem.piece_of(kind).shapes[variant.shapes], place.group.span);
+            self.check_room(shapes, &allowed, &mut footprints, span)?;
+            for shape in shapes {
                 shaped.starts.push(shaped.placements.len() as u32);
-                self.lay_shape(kind, shape, &allowed, &mut footprints, &mut shaped.placements)?;
+                self.lay_shape(
+                    kind,
+                    shape,
+                    &allowed,
+                    &mut footprints,
+                    &mut shaped.placements,
+                    span,
+                )?;
             }
             self.problem.kinds[kind as usize].usable.union_with(&allowed);
         }
@@ -114,6 +145,7 @@ impl<'a> Builder<'a> {
         allowed: &FixedBitSet,
         footprints: &mut Footprints,
         placements: &mut Vec<Placement>,
+        span: Span,
     ) -> Result<()> {
         let [rows, cols] = self.size.map(|side| side as u32);
         let mut cells = Vec::new();
@@ -139,6 +171,9 @@ impl<'a> Builder<'a> {
                     footprints.number(&cells)
                 };
                 placements.push(Placement { cell: cells[0], kind, footprint });
+                footprints.placements += 1;
+                footprints.cells += cells.len();
+                self.check_placements([footprints.placements, footprints.cells], 0, span)?;
             }
         }
         Ok(())
