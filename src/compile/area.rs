@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
+use super::context::Context;
+use super::demand::Findings;
 use super::draft::{Draft, Role};
+use super::error::Result;
 use super::origin::Origin;
-use super::pigeonhole::Findings;
-use super::{Context, Result, words};
+use super::sentences;
 use crate::matrix::{Bounds, ItemId};
 
 /// Makes every cell 1..=1 where the pieces leave none to spare, so that a tiling is searched as
@@ -19,9 +21,9 @@ pub(super) fn deduce(context: &Context, draft: &mut Draft) -> Result<Findings> {
     let cells: Vec<_> = draft.ids().filter(is_cell).collect();
     let (need, room) = (least_area(context, draft)?, cells.len() as u64);
     if need > room {
-        findings.impossible = Some(words::too_little_area(need, room));
+        findings.impossible = Some(sentences::too_little_area(need, room));
     } else if need == room && room > 0 {
-        findings.deductions.push(words::all_the_area(room));
+        findings.deductions.push(sentences::all_the_area(room));
         cells.iter().for_each(|&item| draft.items[item as usize].bounds = Bounds::PRIMARY);
         // The cells then say how many there are of a single kind, if it has one size.
         let amounts = draft.amounts.iter().flat_map(|&amount| sizes(context, draft, amount));

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::{CompileError, Result};
-use crate::stop::{Pace, Stop, Stopped};
+use super::error::{CompileError, Result};
+use crate::stop::{Pace, Stop};
 
 /// The most pairs of an option and an item; about 2 GB while compiling.
 const MOST_ENTRIES: u64 = 80_000_000;
@@ -14,12 +14,6 @@ pub(super) struct Budget<'a> {
     pub stop: &'a Stop,
     reserved: Cell<u64>,
     pace: Pace,
-}
-
-impl From<Stopped> for CompileError {
-    fn from(_: Stopped) -> Self {
-        Self::Stopped
-    }
 }
 
 impl<'a> Budget<'a> {

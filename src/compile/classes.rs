@@ -4,9 +4,10 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::beams::Beam;
+use super::context::Context;
+use super::error::Result;
 use super::geometry::Step;
 use super::moves::{Moves, Reach};
-use super::{Context, Result};
 use crate::problem::KindId;
 
 /// Kinds of one piece that may not attack each other, and that have the same truces with the rest.

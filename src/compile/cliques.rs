@@ -8,11 +8,12 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::classes::Classes;
+use super::context::{Context, MOST_SYMMETRIC_OPTIONS};
 use super::draft::{Draft, Role};
+use super::error::Result;
 use super::graph::{Leftovers, Node};
 use super::motions::Motion;
 use super::origin::Origin;
-use super::{Context, MOST_SYMMETRIC_OPTIONS, Result};
 use crate::matrix::{Bounds, Occurrence};
 
 pub(super) fn cover(

@@ -6,9 +6,10 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
+use super::context::Context;
 use super::draft::Draft;
+use super::error::Result;
 use super::networks::Network;
-use super::{Context, Result};
 use crate::matrix::Lists;
 use crate::problem::{Amount, Joining, Problem, counted};
 

@@ -4,11 +4,11 @@ use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use super::budget::{check_auxiliaries, check_size};
-use super::index::Index;
+use super::context::Context;
+use super::error::{CompileError, Result};
 use super::origin::Origin;
-use super::{CompileError, Context, Result};
 use crate::matrix::{
-    Bounds, ItemId, Lists, Mark, Matrix, Occurrence, OptionId, WEIGHT_LIMIT, total_weight,
+    Bounds, ItemId, Lists, Mark, Occurrence, OptionId, WEIGHT_LIMIT, total_weight,
 };
 use crate::problem::Amount;
 
@@ -183,39 +183,6 @@ impl Draft {
         draft.balances =
             balances.map(|&(a, b)| (numbers[a as usize], numbers[b as usize])).collect();
         Ok(draft)
-    }
-
-    /// The matrix of the live items. If `impossible`, it also gets an item that nothing holds.
-    pub fn finish(
-        self,
-        context: &Context,
-        index: Index,
-        impossible: bool,
-    ) -> Result<(Matrix, Vec<Origin>)> {
-        drop(self.occurrences);
-        let mut matrix = Matrix { auxiliaries: self.auxiliaries, ..Matrix::default() };
-        let mut origins = Vec::new();
-        let mut numbers = Vec::with_capacity(self.items.len());
-        for item in self.items {
-            numbers.push(item.live.then_some(origins.len() as ItemId));
-            if item.live {
-                matrix.items.push(item.bounds);
-                origins.push(item.origin);
-            }
-        }
-        if impossible {
-            matrix.items.push(Bounds::PRIMARY);
-            origins.push(Origin::Contradiction);
-        }
-        context.budget.poll()?;
-        matrix.options = index.entries;
-        matrix
-            .options
-            .retain(|entry| numbers[entry.item as usize].map(|it| entry.item = it).is_some());
-        let number = |item: ItemId| numbers[item as usize].expect("balanced items are kept");
-        let balances = self.balances.into_iter();
-        matrix.balances = balances.map(|(a, b)| (number(a), number(b))).collect();
-        Ok((matrix, origins))
     }
 }
 

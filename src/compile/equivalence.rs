@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::fold::PartialMap;
-use super::motions::{Map, Motion, Turn};
-use super::{CompileError, Context, Result};
+use super::context::Context;
+use super::error::{CompileError, Result};
+use super::motions::{Map, Motion, PartialMap, Turn};
 use crate::problem::{self, CellId};
 
 /// The most elements of a group that a file names, times the placements or cells that each moves.

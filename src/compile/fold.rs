@@ -3,14 +3,12 @@
 
 use itertools::Itertools;
 
+use super::context::Context;
 use super::draft::{Draft, Role};
-use super::motions::Map;
+use super::error::Result;
+use super::motions::{Map, PartialMap};
 use super::origin::Origin;
-use super::{Context, Result};
 use crate::matrix::{Bounds, Lists, Occurrence, OptionId, Permutation, total_weight};
-
-/// Each option's image, if that is an option.
-pub(super) type PartialMap = Vec<Option<OptionId>>;
 
 pub(super) struct Orbits {
     /// In order, and in the order of their first members.

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Either;
 use num_integer::gcd;
 
-use super::Result;
+use super::error::Result;
 use crate::problem::{Board, CellId, Terrain, Topology};
 
 /// An offset that leads to another cell; across a seam, the shortest way there.

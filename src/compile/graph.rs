@@ -7,10 +7,11 @@ use petgraph::visit::EdgeRef;
 
 use super::classes::Classes;
 use super::conditions::Conditions;
+use super::context::Context;
+use super::error::{CompileError, Result};
 use super::geometry::Step;
 use super::lines::is_line;
 use super::moves::Moves;
-use super::{CompileError, Context, Result};
 use crate::problem::{CellId, Placement, Problem};
 use crate::stop::Stop;
 

@@ -2,9 +2,11 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::context::Context;
 use super::draft::{Draft, normalize};
-use super::{Context, Result};
-use crate::matrix::{Entry, ItemId, Lists, Occurrence, OptionId};
+use super::error::Result;
+use super::origin::Origin;
+use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, Occurrence, OptionId};
 
 /// The entries of so many options fit in a processor's cache.
 const BLOCK_OPTIONS: usize = 1 << 14;
@@ -71,6 +73,41 @@ impl Index {
         occurrences.sort_unstable();
         normalize(&mut occurrences);
         self.find(draft, &occurrences).ok()
+    }
+}
+
+impl Draft {
+    /// The matrix of the live items. If `impossible`, it also gets an item that nothing holds.
+    pub fn finish(
+        self,
+        context: &Context,
+        index: Index,
+        impossible: bool,
+    ) -> Result<(Matrix, Vec<Origin>)> {
+        drop(self.occurrences);
+        let mut matrix = Matrix { auxiliaries: self.auxiliaries, ..Matrix::default() };
+        let mut origins = Vec::new();
+        let mut numbers = Vec::with_capacity(self.items.len());
+        for item in self.items {
+            numbers.push(item.live.then_some(origins.len() as ItemId));
+            if item.live {
+                matrix.items.push(item.bounds);
+                origins.push(item.origin);
+            }
+        }
+        if impossible {
+            matrix.items.push(Bounds::PRIMARY);
+            origins.push(Origin::Contradiction);
+        }
+        context.budget.poll()?;
+        matrix.options = index.entries;
+        matrix
+            .options
+            .retain(|entry| numbers[entry.item as usize].map(|it| entry.item = it).is_some());
+        let number = |item: ItemId| numbers[item as usize].expect("balanced items are kept");
+        let balances = self.balances.into_iter();
+        matrix.balances = balances.map(|(a, b)| (number(a), number(b))).collect();
+        Ok((matrix, origins))
     }
 }
 

@@ -9,12 +9,13 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::classes::Classes;
+use super::context::Context;
+use super::demand::Team;
 use super::draft::{Draft, Role};
+use super::error::Result;
 use super::geometry::{Grid, Step};
 use super::options::Options;
 use super::origin::{Axis, Origin};
-use super::pigeonhole::Team;
-use super::{Context, Result};
 use crate::matrix::{Bounds, Occurrence};
 use crate::problem::{CellId, KindId};
 

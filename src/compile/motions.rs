@@ -2,8 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Result;
+use super::error::Result;
+use crate::matrix::OptionId;
 use crate::problem::{Board, CellId, KindId, Placement, Problem, Topology};
+
+/// Each option's image, if that is an option.
+pub(super) type PartialMap = Vec<Option<OptionId>>;
 
 /// A permutation of the cells, perhaps with one of the colours.
 pub(super) struct Map<'a> {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 
 use super::beams::Beam;
+use super::context::Context;
+use super::error::Result;
 use super::geometry::{Grid, Step};
-use super::{Context, Result};
 
 /// How many steps a piece attacks along a direction, and against it.
 #[derive(Clone, Copy, Debug, Default)]

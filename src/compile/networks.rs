@@ -8,9 +8,9 @@ use std::ops::Range;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::Result;
 use super::beams::{Beam, Mode};
 use super::budget::Budget;
+use super::error::Result;
 use super::geometry::Grid;
 use super::motions::Map;
 use super::options::Options;

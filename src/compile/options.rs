@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use itertools::Either;
 
-use super::Result;
 use super::budget::Budget;
+use super::error::Result;
 use crate::matrix::{Lists, OptionId};
 use crate::problem::{CellId, KindId, Placement, Problem};
 

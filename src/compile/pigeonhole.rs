@@ -6,63 +6,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::context::Context;
+use super::demand::{Demand, Findings, Share, Supply, Team};
 use super::draft::{Draft, Role};
+use super::error::Result;
 use super::index::Index;
 use super::origin::Origin;
 use super::tiling::Tiler;
-use super::{Context, Result, area, words};
+use super::{area, sentences};
 use crate::matrix::{Bounds, ItemId};
 use crate::problem::{KindId, Problem};
 
 /// More sentences than this would not be read.
 const MOST_DEDUCTIONS: usize = 100;
-
-/// Kinds whose amounts are added up, in order.
-pub(super) type Team = Vec<KindId>;
-
-#[derive(Default)]
-pub(super) struct Findings {
-    pub deductions: Vec<String>,
-    pub impossible: Option<String>,
-}
-
-/// A set of options of which a solution needs so many.
-pub(super) enum Demand {
-    Team(Team),
-    /// The holders of a `require` item.
-    Group(ItemId),
-}
-
-/// An item, and how many options of a demand it accounts for.
-#[derive(Clone, Copy)]
-pub(super) struct Share {
-    pub item: ItemId,
-    pub held: u32,
-}
-
-/// What the shares of one layer or tiling allow of a demand.
-#[derive(Clone, Copy)]
-pub(super) struct Supply {
-    pub least: u64,
-    pub most: u64,
-    /// The options in no share. Each adds one to `most`.
-    pub loose: u64,
-}
-
-impl Supply {
-    fn new(draft: &Draft, shares: &[Share], size: u64) -> Self {
-        let (mut least, mut most, mut loose) = (0, 0, size);
-        for &Share { item, held } in shares {
-            let bounds = draft.item(item).bounds;
-            if held as usize == draft.size(item) {
-                least += u64::from(bounds.lo);
-            }
-            most += u64::from(bounds.hi.min(held));
-            loose -= u64::from(held);
-        }
-        Self { least, most: most + loose, loose }
-    }
-}
 
 pub(super) fn deduce(
     context: &Context,
@@ -111,7 +67,7 @@ pub(super) fn starved(problem: &Problem, draft: &Draft, after: bool) -> Option<S
         (after || !matches!(details.origin, Origin::Amount(_)))
             && (lo > hi || lo > draft.total(item))
     };
-    draft.ids().find(is_starved).map(|item| words::starved(problem, draft, item))
+    draft.ids().find(is_starved).map(|item| sentences::starved(problem, draft, item))
 }
 
 fn demands(problem: &Problem, draft: &Draft, mut teams: Vec<Team>) -> Vec<Demand> {
@@ -165,7 +121,7 @@ impl Prover<'_> {
             let supply = Supply::new(self.draft, shares, size);
             if supply.most < need {
                 let reason =
-                    words::shortage(self.context, self.draft, demand, need, shares, supply);
+                    sentences::shortage(self.context, self.draft, demand, need, shares, supply);
                 self.findings.impossible = Some(reason);
                 return Ok(());
             }
@@ -174,7 +130,8 @@ impl Prover<'_> {
             }
         }
         if need > size {
-            let reason = words::too_few_cells(self.context.problem, self.draft, demand, need, size);
+            let reason =
+                sentences::too_few_cells(self.context.problem, self.draft, demand, need, size);
             self.findings.impossible = Some(reason);
         } else if let Demand::Team(team) = demand
             && let [kind] = team[..]
@@ -242,7 +199,7 @@ impl Prover<'_> {
         }
         if raised {
             self.changed = true;
-            let sentence = words::full(self.context.problem, self.draft, demand, need, shares);
+            let sentence = sentences::full(self.context.problem, self.draft, demand, need, shares);
             self.say(sentence);
         }
     }
@@ -272,7 +229,7 @@ impl Prover<'_> {
             let item = self.draft.amounts[kind as usize];
             self.draft.items[item as usize].bounds = Bounds { lo: 0, hi: Bounds::UNLIMITED };
             if problem.kinds[kind as usize].amount.least > 0 {
-                self.say(words::implied(problem, kind));
+                self.say(sentences::implied(problem, kind));
             }
         }
         self.findings

@@ -1,8 +1,9 @@
 //! The items for everything but attacks: cells, `fix`, `require` and amounts.
 
+use super::context::Context;
 use super::draft::{Draft, Role, bounds_of};
+use super::error::Result;
 use super::origin::Origin;
-use super::{Context, Result};
 use crate::matrix::{ItemId, Occurrence};
 use crate::problem::{Amount, Placement};
 

@@ -3,9 +3,11 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::context::Context;
 use super::draft::Draft;
+use super::error::Result;
 use super::index::Index;
-use super::{Context, Result, words};
+use super::sentences;
 use crate::matrix::{Bounds, ItemId, Occurrence, total_weight};
 
 /// The search for cliques inside others is left out if it would compare more pairs of items.
@@ -47,7 +49,7 @@ fn merge_equal(context: &Context, draft: &mut Draft, index: &Index) -> Result<Op
         let lo = kept.bounds.lo.max(merged.bounds.lo);
         let hi = kept.bounds.hi.min(merged.bounds.hi);
         if lo > hi && clash.is_none() {
-            clash = Some(words::clash(context.problem, &kept, &merged));
+            clash = Some(sentences::clash(context.problem, &kept, &merged));
         }
         draft.items[first as usize].bounds = Bounds { lo, hi };
         draft.items[item as usize].live = false;

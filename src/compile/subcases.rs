@@ -8,8 +8,11 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
 use super::beams::{Attacks, Beam};
+use super::compiled::{Compiled, Wanted};
+use super::context::Context;
+use super::error::Result;
 use super::geometry::Grid;
-use super::{Compiled, Context, Result, Wanted, compile_whole};
+use super::translate::compile_whole;
 use crate::matrix::{Bounds, Entry, ItemId, Lists, Matrix, OptionId, Subcases};
 use crate::problem::{Amount, CellId, KindId, Placement, Problem, Terrain};
 use crate::stop::Stop;

@@ -1,14 +1,15 @@
 //! Proposes motions of the board and swaps of colours, and keeps those that map the items, their
 //! tints and bounds, the balances, the costs and the rules that are not yet written to themselves.
 
+use super::compiled::Wanted;
 use super::conditions::Conditions;
+use super::context::{Context, MOST_SYMMETRIC_ENTRIES, MOST_SYMMETRIC_OPTIONS};
 use super::draft::Draft;
+use super::error::Result;
 use super::fold::Orbits;
 use super::index::Index;
 use super::motions::{Map, Motion, Turn, Turns};
-use super::{
-    Context, MOST_SYMMETRIC_ENTRIES, MOST_SYMMETRIC_OPTIONS, Result, Wanted, equivalence, words,
-};
+use super::{equivalence, sentences};
 use crate::matrix::{Cost, Equivalence, ItemId, Permutation};
 
 /// The entries that may be read to try swaps of colours.
@@ -135,7 +136,7 @@ impl Search<'_> {
             return Ok(false);
         };
         if !is_identity(&images) {
-            self.found.generators.push((words::symmetry(problem, motion, swap), images));
+            self.found.generators.push((sentences::symmetry(problem, motion, swap), images));
         }
         Ok(true)
     }

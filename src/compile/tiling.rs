@@ -2,12 +2,13 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::context::{Context, MOST_SYMMETRIC_OPTIONS};
+use super::demand::Share;
 use super::draft::{Draft, Role};
+use super::error::Result;
 use super::index::Index;
 use super::motions::{Map, Motion};
 use super::origin::Origin;
-use super::pigeonhole::Share;
-use super::{Context, MOST_SYMMETRIC_OPTIONS, Result};
 use crate::matrix::{ItemId, OptionId};
 
 pub(super) struct Tiler<'a> {

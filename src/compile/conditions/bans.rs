@@ -8,8 +8,9 @@ use super::logic::{Logic, Signal};
 use super::scan::Scan;
 use super::ways;
 use crate::compile::beams::{Beam, Mode};
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::origin::Origin;
-use crate::compile::{Context, Result};
 use crate::matrix::Bounds;
 use crate::problem::{CellId, KindId};
 

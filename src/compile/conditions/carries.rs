@@ -6,8 +6,8 @@
 use num_integer::{Integer, gcd};
 
 use super::logic::Logic;
+use crate::compile::error::{CompileError, Result};
 use crate::compile::origin::Origin;
-use crate::compile::{CompileError, Result};
 use crate::matrix::{Bounds, Occurrence, OptionId, WEIGHT_LIMIT};
 use crate::problem::Amount;
 

@@ -7,8 +7,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::logic::{Logic, Premise, Signal, Sum};
-use crate::compile::Result;
 use crate::compile::degrees::total_amount;
+use crate::compile::error::Result;
 use crate::compile::networks::Network;
 use crate::compile::origin::Origin;
 use crate::matrix::connection::{Edges, Link};

@@ -8,9 +8,10 @@ use super::logic::Logic;
 use super::scan::Scan;
 use super::ways;
 use crate::compile::beams::Mode;
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::moves::Moves;
 use crate::compile::origin::Origin;
-use crate::compile::{Context, Result};
 use crate::matrix::{Bounds, Lists, OptionId};
 use crate::problem::{CellId, KindId};
 

@@ -5,9 +5,10 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::logic::{Logic, Signal};
+use crate::compile::context::Context;
 use crate::compile::draft::Draft;
+use crate::compile::error::Result;
 use crate::compile::index::Index;
-use crate::compile::{Context, Result};
 use crate::matrix::{Entry, OptionId};
 use crate::problem::CellId;
 

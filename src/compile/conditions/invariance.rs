@@ -7,8 +7,9 @@ use itertools::Itertools;
 use super::Conditions;
 use super::tallies::Counter;
 use crate::compile::beams::{Beam, LameLeap, Mode};
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::motions::Map;
-use crate::compile::{Context, Result};
 use crate::problem::{Amount, CellId, KindId, Placement, Relation, Targets};
 
 impl Conditions<'_> {

@@ -8,7 +8,7 @@ use itertools::{Itertools, MinMaxResult};
 use super::carries::{Bound, Weights};
 use super::facts::Facts;
 use super::logic::{Logic, Signal};
-use crate::compile::Result;
+use crate::compile::error::Result;
 use crate::compile::origin::Origin;
 use crate::matrix::OptionId;
 use crate::problem::CellId;

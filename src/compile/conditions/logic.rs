@@ -7,9 +7,10 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::compile::context::Context;
 use crate::compile::draft::{Draft, Role, bounds_of};
+use crate::compile::error::Result;
 use crate::compile::origin::Origin;
-use crate::compile::{Context, Result};
 use crate::matrix::{Bounds, Occurrence, OptionId};
 use crate::problem::{Amount, CellId};
 

@@ -22,9 +22,10 @@ mod ways;
 use fixedbitset::FixedBitSet;
 
 use super::beams::{Attacks, Beam, Mode};
+use super::context::Context;
 use super::draft::Draft;
+use super::error::Result;
 use super::index::Index;
-use super::{Context, Result};
 use crate::matrix::Connection;
 use bans::Bans;
 use cover::Cover;

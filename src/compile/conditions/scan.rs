@@ -11,8 +11,9 @@ use itertools::Itertools;
 
 use super::logic::{Logic, Signal};
 use crate::compile::beams::{Beam, Mode};
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::origin::Origin;
-use crate::compile::{Context, Result};
 use crate::problem::CellId;
 
 /// About the entries for one state at one cell.

@@ -9,8 +9,9 @@ use super::logic::{Logic, Premise, Signal, Sum};
 use super::scan::Scan;
 use super::ways::{self, Contact, Way};
 use crate::compile::beams::{Beam, Mode};
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::origin::Origin;
-use crate::compile::{Context, Result};
 use crate::matrix::OptionId;
 use crate::problem::{Amount, CellId, Relation, Tally, Targets, Terrain};
 

@@ -5,8 +5,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::logic::{Logic, Signal};
-use crate::compile::Result;
 use crate::compile::beams::{Beam, LameLeap, Mode};
+use crate::compile::error::Result;
 use crate::compile::geometry::Grid;
 use crate::problem::CellId;
 

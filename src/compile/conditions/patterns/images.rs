@@ -11,8 +11,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::symbol_count;
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::motions::Map;
-use crate::compile::{Context, Result};
 use crate::problem::{CellId, Diagram, Occupant, Window};
 
 /// The most fillings of a window that is compared by its truth table.

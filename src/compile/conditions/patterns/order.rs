@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::plan::symbol_count;
-use crate::compile::Context;
+use crate::compile::context::Context;
 use crate::problem::{CellId, Diagram, Layer, State};
 
 /// A larger diagram, or one of more cells, keeps its order. So does one that would grow past this.

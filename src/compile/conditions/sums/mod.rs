@@ -10,9 +10,10 @@ use rustc_hash::FxHashSet;
 use super::facts::Facts;
 use super::linear::{Linear, Slot};
 use super::logic::{Logic, Signal};
+use crate::compile::context::Context;
+use crate::compile::error::Result;
 use crate::compile::motions::Map;
 use crate::compile::origin::Origin;
-use crate::compile::{Context, Result};
 use crate::problem::{CellId, Placement, Problem, Scope, Total};
 
 #[derive(Default)]

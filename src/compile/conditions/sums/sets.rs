@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::compile::Result;
 use crate::compile::conditions::facts::Facts;
 use crate::compile::conditions::linear::Linear;
 use crate::compile::conditions::logic::Logic;
+use crate::compile::error::Result;
 use crate::compile::origin::Origin;
 use crate::matrix::{Bounds, OptionId};
 
