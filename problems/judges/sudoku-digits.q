@@ -3,7 +3,8 @@
 input clue[9, 9]
 board clue
 colours 9
-place 9 stones of each colour where clue == colour or clue == 0
+place 9 stones of each colour
+fix stone of colour clue where clue > 0
 require 1 stone per (colour, row), (colour, col), (colour, (row - 1) / 3, (col - 1) / 3)
 find
 print "{digits}"

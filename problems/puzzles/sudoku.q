@@ -13,7 +13,8 @@ grid clue {
 }
 board clue
 colours 9
-place 9 stones of each colour where clue == colour or clue == "."
+place 9 stones of each colour
+fix stone of colour clue where clue != "."
 require 1 stone per (colour, row), (colour, col),
   (colour, (row - 1) / 3, (col - 1) / 3)  # the boxes
 find all
