@@ -16,6 +16,7 @@ mod pieces;
 mod rules;
 mod script;
 mod statements;
+mod values;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
@@ -129,7 +130,7 @@ macro_rules! extended {
     )*};
 }
 
-extended!(meetings, tilings, tallies, shielded, networks);
+extended!(meetings, tilings, tallies, shielded, totals, patterns, networks);
 
 #[test]
 fn medium_problems_agree_with_plain_links() {

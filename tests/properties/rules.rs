@@ -79,7 +79,9 @@ impl Script<'_> {
         let kind = self.choices.below(self.model.kinds.len());
         let (text, cells) = self.few_cells();
         let (colour, piece) = (self.colour_of(kind), &self.model.kinds[kind].piece);
-        self.rule(format!("fix {colour}{piece}{text}"), move |scene| {
+        let number = self.model.kinds[kind].colour.filter(|_| !self.names_colours);
+        let number = number.map_or(String::new(), |number| format!(" of colour {number}"));
+        self.rule(format!("fix {colour}{piece}{number}{text}"), move |scene| {
             cells.iter().all(|&cell| scene.holder(cell).is_some_and(|piece| piece.kind == kind))
         });
     }

@@ -157,7 +157,7 @@ impl Script<'_> {
         let kinds = &self.model.kinds;
         let sample = self.choices.below(kinds.len());
         let by_piece = self.choices.percent(60);
-        let by_colour = self.names_colours && self.choices.percent(60);
+        let by_colour = self.colours > 0 && self.choices.percent(60);
         let matches = |&kind: &usize| {
             (!by_piece || kinds[kind].piece == kinds[sample].piece)
                 && (!by_colour || kinds[kind].colour == kinds[sample].colour)
@@ -168,10 +168,13 @@ impl Script<'_> {
         };
         let piece = match by_piece {
             true => &kinds[sample].piece,
-            false if by_colour => self.choices.pick(&["", "pieces"]),
+            false if by_colour && self.names_colours => self.choices.pick(&["", "pieces"]),
             false => "pieces",
         };
-        let text = format!("{colour}{piece}").trim().to_owned();
+        let mut text = format!("{colour}{piece}").trim().to_owned();
+        if let Some(number) = kinds[sample].colour.filter(|_| by_colour && !self.names_colours) {
+            text += &format!(" of colour {number}");
+        }
         (text, (0..kinds.len()).filter(matches).collect())
     }
 }

@@ -195,7 +195,53 @@ pub fn networks(bytes: &[u8]) -> Script<'_> {
     script
 }
 
+/// `sum`, among any pieces.
+pub fn totals(bytes: &[u8]) -> Script<'_> {
+    let mut script = Script::crowded(bytes);
+    for _ in 0..=script.choices.repeats(25, 2) {
+        script.sum();
+    }
+    if script.choices.percent(15) {
+        script.forbid();
+    }
+    script
+}
+
+/// `forbid`, among any pieces.
+pub fn patterns(bytes: &[u8]) -> Script<'_> {
+    let mut script = Script::crowded(bytes);
+    for _ in 0..=script.choices.repeats(25, 2) {
+        script.forbid();
+    }
+    script
+}
+
 impl<'a> Script<'a> {
+    /// A small board that is often full, as in a puzzle, or that any stones may fill.
+    fn crowded(bytes: &'a [u8]) -> Self {
+        let mut script = Self { is_extended: true, ..Self::new(bytes) };
+        let (rows, cols) = script.choices.pick(&[(2, 3), (3, 3), (2, 2), (1, 5), (3, 2), (2, 4)]);
+        script.board(rows, cols);
+        script.colours(55);
+        if script.choices.percent(40) {
+            script.armies(15, 50, 30);
+        } else {
+            let moves = match script.choices.percent(30) {
+                true => pieces::plain(&mut script.choices, 10),
+                false => ("stone".to_owned(), Moves::default()),
+            };
+            let number = script.choices.pick(&[2, 1, 3]);
+            script.place(moves, number, 15);
+            if script.choices.percent(35) {
+                script.cover();
+            }
+        }
+        if script.choices.percent(50) {
+            script.extended_rules(5);
+        }
+        script
+    }
+
     fn extended(bytes: &'a [u8], sizes: &[(i64, i64)]) -> Self {
         let mut script = Self { is_extended: true, ..Self::new(bytes) };
         let (rows, cols) = script.choices.pick(sizes);
@@ -305,6 +351,10 @@ impl<'a> Script<'a> {
             for (colour, name) in (1..=self.colours).zip(COLOUR_NAMES).skip(first) {
                 statements.push((format!("{name} {piece}"), vec![Some(colour)]));
             }
+        } else if self.is_extended && self.choices.percent(25) {
+            for colour in 1 + self.choices.below(self.colours)..=self.colours {
+                statements.push((format!("{piece} of colour {colour}"), vec![Some(colour)]));
+            }
         } else {
             let colours = (1..=self.colours).map(Some).collect();
             statements.push((format!("{piece} of each colour"), colours));
@@ -330,7 +380,7 @@ impl<'a> Script<'a> {
         for _ in 0..self.choices.repeats(if several { 60 } else { 10 }, 3) {
             self.ignore();
         }
-        if (self.colours < 2 || self.names_colours) && self.choices.percent(10) {
+        if self.choices.percent(10) {
             self.fix();
         }
         for _ in 0..self.choices.repeats(30, 2) {

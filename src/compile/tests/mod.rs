@@ -4,7 +4,8 @@ mod extended;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CompileError, Compiled, Origin, Wanted, attack_graph, compile};
+use super::origin::Origin;
+use super::{CompileError, Compiled, Wanted, attack_graph, compile};
 use crate::matrix::{Bounds, OptionId};
 use crate::problem::{Problem, Program, check};
 use crate::stop::Stop;
