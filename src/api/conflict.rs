@@ -116,7 +116,7 @@ impl Case {
     pub fn quick_conflict(&self, options: &Options) -> Option<Conflict> {
         let board = self.board()?;
         let mut search = Search::new(board, &options.settings(), BRIEF);
-        if likely_entries(&board.problem).saturating_mul(ENTRY_WORK * SHARES) > BRIEF {
+        if !search.affords_trials(BRIEF) {
             search.left = 0;
         }
         let conflict = search.conflict().ok()??;
@@ -166,11 +166,20 @@ impl<'a> Search<'a> {
         Self { board, relaxer, settings, left: budget, kept, needed }
     }
 
+    fn allow(&mut self, budget: u64) {
+        (self.left, self.settings.most_work) = (budget, Some(budget / SHARES));
+    }
+
+    /// Whether a budget pays for building the problem a few times.
+    fn affords_trials(&self, budget: u64) -> bool {
+        likely_entries(&self.board.problem).saturating_mul(ENTRY_WORK * SHARES) <= budget
+    }
+
     /// Nothing if the caller's assumptions are alone to blame.
     fn conflict(&mut self) -> Result<Option<Conflict>> {
         self.shrink(|demand| !demand.is_terrain)?;
-        if self.left > 0 && self.split()? {
-            self.left += FOR_CLUES;
+        if self.affords_trials(FOR_CLUES.max(self.left)) && self.split()? {
+            self.allow(self.left + FOR_CLUES);
             self.shrink(|demand| !demand.is_terrain)?;
         }
         // Terrain goes last, so that the rules that remain conflict on the real board too.
@@ -261,6 +270,17 @@ impl<'a> Search<'a> {
         };
         self.settings.stop.check()?;
         self.left = self.left.saturating_sub(outcome.work);
+        if std::env::var("TRACE").is_ok() {
+            eprintln!(
+                "{} demands, {} entries, work {}, found {} complete {}, left {}",
+                demands.len(),
+                compiled.matrix.options.values().len(),
+                outcome.work,
+                finder.0,
+                outcome.complete,
+                self.left
+            );
+        } //TRACE
         Ok(match (finder.0, outcome.complete) {
             (true, _) => Verdict::Possible,
             (false, true) => Verdict::Impossible,

@@ -1,5 +1,6 @@
 //! A matrix as the strategies see it, and the names for sets of its solutions.
 
+pub(crate) mod bitset;
 pub(crate) mod digest;
 pub(crate) mod lanes;
 pub(crate) mod partial;

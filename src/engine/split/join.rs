@@ -11,7 +11,7 @@ use super::parts::Parts;
 use crate::engine::cpu::Cpu;
 use crate::engine::method::Weigher;
 use crate::engine::method::sink::{Sink, Work};
-use crate::engine::methods::search::bits::{count, ones};
+use crate::engine::model::bitset::{count, ones};
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::random::Rng;
 use crate::matrix::{Lists, OptionId};

@@ -11,7 +11,7 @@ use crate::engine::Outline;
 use crate::engine::cpu::Cpu;
 use crate::engine::method::sink::{Sink, Want, Work};
 use crate::engine::method::{Estimate, Method, Proposal, Step, Task};
-use crate::engine::methods::search::bits::ones;
+use crate::engine::model::bitset::ones;
 use crate::engine::model::root::Root;
 use crate::matrix::{OptionId, Permutation};
 use crate::stop::Stopped;

@@ -14,7 +14,7 @@ use crate::engine::Settings;
 use crate::engine::cpu::Cpu;
 use crate::engine::method::Lease;
 use crate::engine::methods::counting::series::{Series, Term, Terms};
-use crate::engine::methods::search::bits::ones;
+use crate::engine::model::bitset::ones;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Cost, OptionId};
 use crate::stop::{Pace, Stop, Stopped};

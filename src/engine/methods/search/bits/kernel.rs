@@ -9,8 +9,8 @@
 //! Lanes are *aligned* if options at the same place of two lanes always clash. A state then also
 //! needs as many places as it has lanes (Hall's condition), which spares a quarter of the steps.
 
-use super::layout::ones;
 use crate::engine::cpu::{Cpu, Simd, Table, Task, slot};
+use crate::engine::model::bitset::ones;
 use crate::engine::random::Rng;
 
 pub(super) const LANE_WIDTH: usize = 16;

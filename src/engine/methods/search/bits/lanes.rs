@@ -8,12 +8,13 @@ use std::ops::RangeInclusive;
 
 use super::Bits;
 use super::kernel::{Kernel, LANE_WIDTH, MOST_LANES};
-use super::layout::{ABSENT, Layout, common, count, ones};
+use super::layout::{ABSENT, Layout};
 use super::picks::Picks;
 use super::tiling::Tiling;
 use crate::engine::cpu::Cpu;
 use crate::engine::method::sink::{KERNEL_STEPS_PER_WORK, Sink, Want, Work};
 use crate::engine::methods::search::Node;
+use crate::engine::model::bitset::{common, count, ones};
 use crate::engine::model::subproblem::Subproblem;
 use crate::engine::random::Rng;
 use crate::matrix::{Bounds, ItemId, Lists, OptionId};

@@ -1,9 +1,9 @@
 //! Deductions that look one option ahead, which bitsets make cheap.
 
-use super::layout::{common, count, ones};
 use super::{Bits, Counter};
 use crate::engine::method::sink::{Want, Work};
 use crate::engine::methods::search::Node;
+use crate::engine::model::bitset::{common, count, ones};
 
 /// With more amounts than this, looking ahead costs more than it saves.
 const MOST_AMOUNTS: usize = 4;

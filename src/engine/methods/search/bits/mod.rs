@@ -13,11 +13,12 @@ mod tiling;
 use std::ops::RangeInclusive;
 
 use self::lanes::Lanes;
-use self::layout::{Layout, Rows, common};
-pub(crate) use self::layout::{count, ones};
+use self::layout::{Layout, Rows};
 use crate::engine::cpu::Cpu;
 use crate::engine::method::sink::{Sink, Work};
 use crate::engine::methods::search::{Branch, Choice, Node, Space};
+pub(crate) use crate::engine::model::bitset::ones;
+use crate::engine::model::bitset::{common, count};
 use crate::engine::model::shape::is_covering;
 use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Bounds, Cost, ItemId, Matrix, OptionId};
