@@ -149,6 +149,13 @@ pub(crate) const METHODS: &[Row] = &[
         propose: linear::propose,
     },
     Row {
+        name: "refutation",
+        role: Role::Direct,
+        strategies: &[Auto],
+        handles: &[Count, FindOne, List, Tints, Bounds, Weights, Connections],
+        propose: linear::refutation::propose,
+    },
+    Row {
         name: "conflicts",
         role: Role::Heuristic,
         strategies: &[Auto],

@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::program::Row;
 use crate::engine::method::sink::Work;
-use crate::matrix::{Bounds, OptionId};
+use crate::matrix::{Bounds, Occurrence, OptionId, total_weight};
 
 /// An amount this close to 0 or 1 is whole, and a row with no more slack is tight.
 pub(super) const TOLERANCE: f32 = 0.03;
@@ -22,6 +22,8 @@ const MOST_SLACK: f32 = 0.8;
 const MOST_SUMS: usize = 6000;
 /// A cut from more rows is too dense to pay.
 const MOST_SUMMED: usize = 60;
+/// Rows with more weight in all are not summed, so that no cut can pass the limit on weights.
+const HEAVIEST_ROW: u32 = 1 << 24;
 /// Of two pivots, one with a whole unit less of slack is worth so many more rows.
 const ROWS_PER_SLACK: f32 = 100.0;
 /// A cut's options may be in so many deeper cuts, on average.
@@ -47,7 +49,8 @@ pub(super) fn cuts(rows: &[Row], amounts: &[f32], is_upper: bool, work: &mut Wor
     let is_useful = |row: &&Row| {
         (is_upper || row.bounds.lo > 0)
             && slack(row, amounts, is_upper) < MOST_SLACK / 2.0
-            && row.options.iter().any(|&option| places[option as usize].is_some())
+            && row.terms.iter().any(|term| places[term.option as usize].is_some())
+            && total_weight(&row.terms) <= HEAVIEST_ROW
     };
     let rows = rows.iter().filter(is_useful).take(MOST_SUMS).collect_vec();
     if partial.len() > MOST_SUMS {
@@ -62,7 +65,7 @@ pub(super) fn cuts(rows: &[Row], amounts: &[f32], is_upper: bool, work: &mut Wor
             size: 1,
         };
         sum.rows.insert(index);
-        for &option in &row.options {
+        for &Occurrence { option, .. } in row.terms.iter().filter(|it| it.weight() % 2 == 1) {
             places[option as usize].into_iter().for_each(|place| sum.odd.toggle(place));
             sum.is_limit_odd ^= amounts[option as usize] > 0.5;
         }
@@ -106,19 +109,19 @@ pub(super) fn cuts(rows: &[Row], amounts: &[f32], is_upper: bool, work: &mut Wor
     found.sort_unstable();
     found.dedup();
     let halved = found.iter().map(|sum| halve(sum.iter().map(|&row| rows[row]), amounts, is_upper));
-    let depth = |cut: &Row| -slack(cut, amounts, is_upper) / (cut.options.len() as f32).sqrt();
+    let depth = |cut: &Row| -slack(cut, amounts, is_upper) / (cut.terms.len() as f32).sqrt();
     let mut cuts = halved.map(|cut| (depth(&cut), cut)).collect_vec();
-    *work += cuts.iter().map(|cut| 40 * cut.1.options.len() as Work).sum::<Work>();
-    cuts.retain(|(_, cut)| !cut.options.is_empty() && -slack(cut, amounts, is_upper) > TOLERANCE);
+    *work += cuts.iter().map(|cut| 40 * cut.1.terms.len() as Work).sum::<Work>();
+    cuts.retain(|(_, cut)| !cut.terms.is_empty() && -slack(cut, amounts, is_upper) > TOLERANCE);
     cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
     // Cuts that overlap mostly say the same.
     let mut uses = vec![0; amounts.len()];
     let is_new = |cut: &Row| {
-        let own =
-            || cut.options.iter().filter(|&&option| places[option as usize].is_some()).dedup();
-        let is_new = own().map(|&option| uses[option as usize]).sum::<usize>()
+        let options = || cut.terms.iter().map(|term| term.option);
+        let own = || options().filter(|&option| places[option as usize].is_some());
+        let is_new = own().map(|option| uses[option as usize]).sum::<usize>()
             <= MOST_OVERLAP * own().count();
-        own().for_each(|&option| uses[option as usize] += usize::from(is_new));
+        own().for_each(|option| uses[option as usize] += usize::from(is_new));
         is_new
     };
     cuts.into_iter().map(|(_, cut)| cut).filter(is_new).collect()
@@ -132,21 +135,23 @@ fn slack(row: &Row, amounts: &[f32], is_upper: bool) -> f32 {
     (limit(row, is_upper) as f32 - row.activity(amounts)) * if is_upper { 1.0 } else { -1.0 }
 }
 
-/// Half the sum of the rows. An option that it has an odd number of times is rounded to the safe
+/// Half the sum of the rows. An odd weight is rounded to the safe
 /// side; or, if it is mostly taken, to the other, for which the limit gives way by one.
 fn halve<'r>(rows: impl Iterator<Item = &'r Row> + Clone, amounts: &[f32], is_upper: bool) -> Row {
     let mut total: i64 = rows.clone().map(|row| i64::from(limit(row, is_upper))).sum();
-    let mut options = Vec::new();
-    for (times, &option) in rows.flat_map(|row| &row.options).sorted_unstable().dedup_with_count() {
-        let gives_way = times % 2 == 1 && amounts[option as usize] > 0.5;
+    let all = rows.flat_map(|row| &row.terms).sorted_unstable().collect_vec();
+    let mut terms = Vec::new();
+    for same in all.chunk_by(|a, b| a.option == b.option) {
+        let (option, weight) = (same[0].option, same.iter().map(|it| it.weight()).sum::<u32>());
+        let gives_way = weight % 2 == 1 && amounts[option as usize] > 0.5;
         total += i64::from(gives_way) * if is_upper { 1 } else { -1 };
-        options
-            .extend(std::iter::repeat_n(option, (times + usize::from(gives_way == is_upper)) / 2));
+        let half = (weight + u32::from(gives_way == is_upper)) / 2;
+        terms.extend((half > 0).then(|| Occurrence::weighted(option, half)));
     }
     let half = |total: i64| (total / 2).clamp(0, Bounds::UNLIMITED.into()) as u32;
     let bounds = match is_upper {
         true => Bounds { lo: 0, hi: half(total) },
         false => Bounds { lo: half(total + 1), hi: Bounds::UNLIMITED },
     };
-    Row { bounds, options, item: None, price: 0.0 }
+    Row::cut(bounds, terms)
 }

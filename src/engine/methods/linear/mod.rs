@@ -7,6 +7,7 @@
 mod cliques;
 mod cuts;
 mod program;
+pub(crate) mod refutation;
 mod rounding;
 
 use std::sync::Arc;
@@ -27,13 +28,13 @@ use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Cost, Entry, Lists, Matrix, OptionId};
 use crate::stop::Stopped;
 
-/// The steps between two restarts of the gradient method.
-const STEPS: u32 = 64;
 /// Cutting ends when so many rounds together have closed less than this part of the gap.
 const IDLE_ROUNDS: usize = 4;
 const LEAST_GAIN: f64 = 0.1;
 /// Restarts in a round of cuts. The first has twice as many.
 const RESTARTS: u32 = 2;
+/// Restarts after the last round, which settle the bound and the prices that the search gets.
+const LAST_RESTARTS: u32 = 16;
 /// Its share falls as the gap to the best solution passes this part of the bound, since cuts and
 /// dives close only small gaps.
 const SMALL_GAP: f64 = 0.04;
@@ -45,7 +46,7 @@ const DIVE_NOISE: f32 = 0.3;
 /// Larger costs could overflow the exact bound.
 const LARGEST_COST: Cost = 1 << 60;
 /// With a copy for the dives, and with cuts.
-const BYTES_PER_ENTRY: usize = 100;
+const BYTES_PER_ENTRY: usize = 150;
 const MOST_ENTRIES: usize = 1 << 20;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
@@ -67,10 +68,19 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     })
 }
 
+fn bytes(matrix: &Matrix) -> usize {
+    BYTES_PER_ENTRY * (matrix.options.values().len() + matrix.option_count())
+}
+
+fn work_per_restart(task: &Task) -> f64 {
+    task.per_entry(200.0) + task.quanta(0.5)
+}
+
 enum Stage {
     /// After so many restarts in this round.
     Cutting(u32),
-    Polishing,
+    /// Likewise, after the last round.
+    Polishing(u32),
     Diving(Box<Program>),
 }
 
@@ -102,7 +112,7 @@ impl Linear<'_> {
     }
 
     fn take_stock(&mut self, program: &Program, sink: &mut Sink) {
-        let (bound, fraction) = program.bound(&sink.subproblem.costs);
+        let (bound, fraction) = program.bound(&program.prices(), &sink.subproblem.costs);
         let unit = granularity(&sink.subproblem.costs);
         sink.bound = sink.bound.max(-(-bound).div_euclid(unit) * unit);
         self.bounds.push(self.bounds.last().map_or(fraction, |last| last.max(fraction)));
@@ -124,7 +134,7 @@ impl Linear<'_> {
         self.take_stock(program, sink);
         let since = self.bounds.len().checked_sub(IDLE_ROUNDS + 1);
         if since.is_some_and(|since| !self.has_gained(since, LEAST_GAIN, sink)) {
-            return Stage::Polishing;
+            return Stage::Polishing(0);
         }
         let mut new = cliques(sink.subproblem, &program.amounts, &mut sink.work);
         for is_upper in [true, false] {
@@ -136,11 +146,10 @@ impl Linear<'_> {
             rows.retain(|row| row.item.is_some() || row.price != 0.0);
             let all = new.into_iter();
             let old = rows.iter().filter(|row| row.item.is_none());
-            room = (2 * room)
-                .saturating_sub(old.map(|row| row.options.len()).sum())
-                .min(room / 2 + 20);
+            room =
+                (2 * room).saturating_sub(old.map(|row| row.terms.len()).sum()).min(room / 2 + 20);
             rows.extend(all.take_while(|cut| {
-                room.checked_sub(cut.options.len()).map(|left| room = left).is_some()
+                room.checked_sub(cut.terms.len()).map(|left| room = left).is_some()
             }));
         });
         Stage::Cutting(0)
@@ -158,8 +167,8 @@ impl Linear<'_> {
         for row in program.rows().iter().filter(|row| row.price != 0.0) {
             let item = row.item.unwrap_or_else(|| {
                 let item = items.len() as u32;
-                for same in row.options.chunk_by(|a, b| a == b) {
-                    entries[same[0] as usize].push(Entry::weighted(item, same.len() as u32));
+                for term in &row.terms {
+                    entries[term.option as usize].push(Entry::weighted(item, term.weight()));
                 }
                 items.push(row.bounds);
                 prices.push(0.0);
@@ -171,7 +180,8 @@ impl Linear<'_> {
         if Relaxed::supports(&matrix) {
             let mut cut = Subproblem::default();
             (cut.matrix, cut.costs) = (std::borrow::Cow::Owned(matrix), subproblem.costs.clone());
-            cut.first_prices.get_or_init(|| (prices, program.bound(&subproblem.costs).0));
+            cut.first_prices
+                .get_or_init(|| (prices, program.bound(&program.prices(), &subproblem.costs).0));
             subproblem.with_cuts.get_or_init(|| Arc::new(cut));
         }
     }
@@ -203,13 +213,9 @@ impl Linear<'_> {
     }
 
     fn advance(&mut self, program: &mut Program, sink: &mut Sink) {
-        let mut improve = |program: &mut Program| {
-            program.improve(STEPS);
-            sink.work += program.work_per_step() * Work::from(STEPS + 4);
-        };
-        self.stage = match std::mem::replace(&mut self.stage, Stage::Polishing) {
+        self.stage = match std::mem::replace(&mut self.stage, Stage::Cutting(0)) {
             Stage::Cutting(restarts) => {
-                improve(program);
+                program.improve(&mut sink.work);
                 let needed = RESTARTS * if self.bounds.is_empty() { 2 } else { 1 };
                 if restarts + 1 < needed {
                     Stage::Cutting(restarts + 1)
@@ -217,19 +223,18 @@ impl Linear<'_> {
                     self.end_round(program, sink)
                 }
             }
-            Stage::Polishing => {
-                if let Some(work) = program.simplex_work() {
-                    program.solve_exactly();
-                    sink.work += work;
-                    self.take_stock(program, sink);
-                }
+            Stage::Polishing(LAST_RESTARTS) => {
+                self.take_stock(program, sink);
                 self.publish(program, sink);
                 Stage::Diving(Box::new(program.clone()))
             }
+            Stage::Polishing(restarts) => {
+                program.improve(&mut sink.work);
+                Stage::Polishing(restarts + 1)
+            }
             Stage::Diving(mut dived) => {
                 let goes_on = self.dive(&mut dived, sink);
-                dived.improve(STEPS);
-                sink.work += dived.work_per_step() * Work::from(STEPS + 4);
+                dived.improve(&mut sink.work);
                 self.offer_rounded(&dived.amounts, sink);
                 Stage::Diving(if goes_on { dived } else { Box::new(program.clone()) })
             }
@@ -243,33 +248,27 @@ impl<'m> Method<'m> for Linear<'m> {
     }
 
     fn estimate(&self) -> Estimate {
-        let entries = self.task.matrix().options.values().len() as f64;
-        let step = 3.0 * f64::from(STEPS) * entries + self.task.quanta(0.5);
-        let simplex = self.program.as_ref().and_then(Program::simplex_work).unwrap_or(0);
+        let step = work_per_restart(&self.task);
         match self.stage {
-            Stage::Polishing if self.is_close => Estimate::open_ended(simplex as f64),
-            Stage::Polishing => Estimate::unlikely(simplex as f64),
             _ if !self.is_close => Estimate::unlikely(step),
-            Stage::Cutting(_) => Estimate::open_ended(step),
+            Stage::Cutting(_) | Stage::Polishing(_) => Estimate::open_ended(step),
             Stage::Diving(_) => Estimate::on_trial(self.task.per_entry(2000.0), step),
         }
     }
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
-        let matrix = self.task.matrix();
-        if !self
-            .memory
-            .hold(BYTES_PER_ENTRY * (matrix.options.values().len() + matrix.option_count()))
-        {
+        if !self.memory.hold(bytes(self.task.matrix())) {
             return Ok(Step::GaveUp);
         }
-        let mut program = self.program.take().unwrap_or_else(|| Program::of(sink.subproblem));
+        let mut program = self
+            .program
+            .take()
+            .unwrap_or_else(|| Program::new(sink.subproblem, &sink.subproblem.costs));
         loop {
             self.advance(&mut program, sink);
             sink.steps += 1;
             sink.poll()?;
-            if sink.is_spent() || sink.bound > sink.cutoff || matches!(self.stage, Stage::Polishing)
-            {
+            if sink.is_spent() || sink.bound > sink.cutoff {
                 self.program = Some(program);
                 return Ok(Step::Paused);
             }

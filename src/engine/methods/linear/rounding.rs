@@ -46,8 +46,7 @@ pub(super) fn combine(
     let mut sets = UnionFind::new(matrix.option_count());
     for (item, occurrences) in matrix.item_ids().zip(subproblem.occurrences().iter()) {
         let binds = subproblem.binds(item);
-        let changed =
-            occurrences.iter().filter(|holder| binds && changes[holder.option as usize] != 0);
+        let changed = occurrences.iter().filter(|it| binds && changes[it.option as usize] != 0);
         changed.tuple_windows().for_each(|(a, b)| _ = sets.union(a.option, b.option));
     }
     let mut losses = vec![0; matrix.option_count()];
