@@ -145,9 +145,8 @@ impl<'c> Layout<'c> {
                 changes[last].departures.push(self.change(event));
             }
             let occupied = self.connection.vertices[vertex].iter().map(|&it| self.time(it)).max();
-            for time in occupied.unwrap_or(last).max(after_previous)..last {
-                changes[time].continues = true;
-            }
+            let first = occupied.unwrap_or(last).max(after_previous).min(last);
+            changes[first..last].iter_mut().for_each(|changes| changes.continues = true);
             after_previous = last + 1;
         }
     }
