@@ -19,7 +19,7 @@ fn mentions(plan: &Outline, words: &str) -> bool {
         || plan.parts.iter().any(|it| !it.is_behind && mentions(it, words))
 }
 
-fn totals(matrix: &Matrix, solutions: &[Vec<OptionId>]) -> Totals {
+pub fn totals(matrix: &Matrix, solutions: &[Vec<OptionId>]) -> Totals {
     let counts = solutions.iter().map(|solution| matrix.total_cost(solution)).counts();
     counts.into_iter().sorted().map(|(total, count)| (total, count.into())).collect()
 }

@@ -1,5 +1,6 @@
 //! The sweep against counts made a row at a time: whole, in shards, across stops and on threads.
 
+mod connections;
 mod diagram;
 
 use std::collections::BTreeMap;

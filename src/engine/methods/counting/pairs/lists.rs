@@ -9,23 +9,25 @@ use crate::stop::{Pace, Stop, Stopped};
 
 const BLOCK_WORDS: usize = 8;
 /// What it costs to split a list, for each of its items, in operations on a block.
-const SPLITTING: usize = 16;
+static SPLITTING: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("QS_SPLIT").map_or(16, |it| it.parse().unwrap()));
+/// So many items fit the second cache.
+const CACHED_ITEMS: usize = if cfg!(test) { 64 } else { 1 << 17 };
 
 /// Some solutions, each with some of its items, rising.
-pub(super) struct Cut {
+pub(super) struct Selection {
     pub items: Vec<Item>,
     /// The length of each, and where it begins.
     pub spans: Vec<(u32, u32)>,
 }
 
-/// The pairs with none of so many items in common: from two cuts, or both from one.
-pub(super) fn apart(cuts: &[Cut], items: usize, stop: &Stop) -> Result<u64, Stopped> {
-    let lengths = 1 + cuts.iter().flat_map(|cut| &cut.spans).map(|span| span.0).max().unwrap_or(0);
-    let splits: Vec<Split> = cuts.iter().map(|cut| Split::by_length(cut, lengths)).collect();
-    let list = |side: usize| splits[side].list(&cuts[side].items, 0, lengths as usize);
-    let table = vec![Block::default(); items.next_power_of_two()];
+/// The pairs with none of so many items in common: from two sides, or both from one.
+pub(super) fn apart(sides: &[Selection], items: usize, stop: &Stop) -> Result<u64, Stopped> {
+    let lengths = 1 + sides.iter().flat_map(|side| &side.spans).map(|span| span.0).max().unwrap_or(0);
+    let splits: Vec<Split> = sides.iter().map(|side| Split::by_length(side, lengths)).collect();
+    let list = |side: usize| splits[side].list(&sides[side].items, 0, lengths as usize);
+    let table = vec![Block::default(); items];
     let mut counter = Counter { table, pace: Pace::new(stop), cpu: Cpu::chosen() };
-    counter.apart(list(0), (cuts.len() > 1).then(|| list(1)), items)
+    counter.apart(list(0), (sides.len() > 1).then(|| list(1)), items)
 }
 
 /// The beginnings of some solutions, by their length.
@@ -59,6 +61,9 @@ impl<'l> List<'l> {
                 5 => self.each_of(5, places, &mut visit),
                 6 => self.each_of(6, places, &mut visit),
                 7 => self.each_of(7, places, &mut visit),
+                8 => self.each_of(8, places, &mut visit),
+                9 => self.each_of(9, places, &mut visit),
+                10 => self.each_of(10, places, &mut visit),
                 _ => self.each_of(length, places, &mut visit),
             }
         }
@@ -81,7 +86,27 @@ impl<'l> List<'l> {
         self.bounds.windows(2).zip(0..).map(|(it, length)| (it[1] - it[0]) as usize * length).sum()
     }
 
-    /// For each item, the list of what comes before it in its holders.
+    /// A copy with its items side by side, if they are spread over more than the cache holds.
+    /// The recursion reads each solution many times.
+    fn compacted(self) -> Option<(Vec<Item>, Split)> {
+        let volume = self.volume();
+        if self.items.len() < CACHED_ITEMS.max(4 * volume) || std::env::var("QS_NOCOMPACT").is_ok() {
+            return None;
+        }
+        let (mut items, mut starts) = (Vec::with_capacity(volume), vec![0; self.len() as usize]);
+        self.each(
+            0..u32::MAX,
+            #[inline(always)]
+            |place, _, held| {
+                starts[(place - self.bounds[0]) as usize] = items.len() as u32;
+                items.extend_from_slice(held);
+            },
+        );
+        let bounds = self.bounds.iter().map(|bound| bound - self.bounds[0]).collect();
+        Some((items, Split { starts, bounds }))
+    }
+
+    /// For each item, the list of what comes before it in the solutions that have it.
     fn split(self, items: usize, lengths: usize) -> Split {
         let mut bounds = vec![0; items * lengths + 2];
         let counts = &mut bounds[2..];
@@ -125,8 +150,8 @@ fn accumulate(counts: &mut [u32]) -> usize {
 }
 
 impl Split {
-    fn by_length(cut: &Cut, lengths: u32) -> Self {
-        let lists = Lists::grouped(lengths as usize, || cut.spans.iter().copied());
+    fn by_length(selection: &Selection, lengths: u32) -> Self {
+        let lists = Lists::grouped(lengths as usize, || selection.spans.iter().copied());
         let ends = (0..lengths).map(|length| lists.span(length).end as u32);
         Self { bounds: [0].into_iter().chain(ends).collect(), starts: lists.values().to_vec() }
     }
@@ -141,7 +166,7 @@ impl Split {
 struct Block([u64; BLOCK_WORDS]);
 
 struct Counter {
-    /// By item: its holders in the block in hand.
+    /// By item: which solutions of the block in hand have it.
     table: Vec<Block>,
     pace: Pace,
     cpu: Cpu,
@@ -159,8 +184,14 @@ impl Counter {
         }
         let blocks =
             other.len() as usize / (64 * BLOCK_WORDS) / if right.is_some() { 1 } else { 2 };
-        let joining = blocks * (left.volume() + 4 * left.len() as usize);
-        if joining > SPLITTING * volume + 4 * items * lengths && volume < 1 << 31 {
+        let joining = blocks.saturating_mul(left.volume() + 4 * left.len() as usize);
+        if joining > volume.saturating_mul(*SPLITTING).saturating_add(4 * items * lengths) && volume < 1 << 31 {
+            let copies = [Some(left), right].map(|list| list.and_then(List::compacted));
+            let [left_copy, right_copy] = copies.each_ref().map(|copy| {
+                copy.as_ref().map(|(items, split)| split.list(items, 0, lengths))
+            });
+            let (left, right) = (left_copy.unwrap_or(left), right_copy.or(right));
+            let other = right.unwrap_or(left);
             let (lefts, rights) =
                 (left.split(items, lengths), right.map(|it| it.split(items, lengths)));
             self.pace.advance(volume / 4)?;
@@ -189,13 +220,12 @@ impl Counter {
 
     #[inline(always)]
     fn meeting(&mut self, left: List, right: Option<List>, items: usize) -> Result<u64, Stopped> {
-        let (indexed, mask) = (right.unwrap_or(left), self.table.len() - 1);
-        let table = &mut self.table[..=mask];
+        let (indexed, table) = (right.unwrap_or(left), &mut self.table[..items]);
         let (mut end, mut meeting) = (indexed.bounds[indexed.bounds.len() - 1], 0);
         // The longest are indexed first, since within one list only the shorter are looked up.
         while end > indexed.bounds[1] {
             let start = end.saturating_sub(64 * BLOCK_WORDS as u32).max(indexed.bounds[1]);
-            table[..items].fill(Block::default());
+            table.fill(Block::default());
             indexed.each(
                 start..end,
                 #[inline(always)]
@@ -203,7 +233,7 @@ impl Counter {
                     // Neighbours have items in common, and would wait for each other in one word.
                     let place = (place - start) as usize;
                     let (word, bit) = (place % BLOCK_WORDS, 1 << (place / BLOCK_WORDS % 64));
-                    held.iter().for_each(|&item| table[item as usize & mask].0[word] |= bit);
+                    held.iter().for_each(|&item| table[item as usize].0[word] |= bit);
                 },
             );
             let shorter = look_up(table, left, 0..if right.is_some() { u32::MAX } else { start });
@@ -221,14 +251,16 @@ impl Counter {
 /// How many of the table's block meet each in a range of the list, in all.
 #[inline(always)]
 fn look_up(table: &[Block], list: List, range: Range<u32>) -> u64 {
-    let (mut meeting, mask) = ([0; BLOCK_WORDS], table.len() - 1);
+    let mut meeting = [0; BLOCK_WORDS];
     list.each(
         range,
         #[inline(always)]
         |_, _, held| {
             let mut met = [0; BLOCK_WORDS];
+            // Keep the bounds check. Without it the compiler turns this loop into gathers over
+            // the items, which are several times slower than one vector for each block.
             for &item in held {
-                let occurrences = &table[item as usize & mask].0;
+                let occurrences = &table[item as usize].0;
                 (0..BLOCK_WORDS).for_each(|word| met[word] |= occurrences[word]);
             }
             (0..BLOCK_WORDS).for_each(|word| meeting[word] += u64::from(met[word].count_ones()));

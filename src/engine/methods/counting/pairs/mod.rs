@@ -1,20 +1,19 @@
 //! Counts the pairs of a solution from each of two lists that have no item in common.
 //!
-//! A pair that meets has a first common item. The pairs whose first is c are the pairs among c's
-//! holders that have no earlier item in common: the same question, of far shorter lists of shorter
+//! A pair that meets has a first common item. The pairs whose first is c are the pairs among the
+//! solutions with c that have no earlier item in common: the same question, of far shorter lists of shorter
 //! solutions. Bitsets answer it once the lists are short. At the top the items come in orbits, and
 //! one item stands for its orbit.
 
 mod lists;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use self::lists::Cut;
+use self::lists::Selection;
 use super::Calculation;
 use super::series::{Series, Term};
 use crate::engine::methods::search::bits::ones;
@@ -90,20 +89,20 @@ pub(crate) fn calculation(
     let symmetries = if is_symmetric { &subproblem.matrix.symmetries[..] } else { &[] };
     let maps = symmetries.iter().filter_map(|map| on_items(subproblem, parts, &shared, map));
     let mut orbits = orbits(shared.len(), maps);
-    let occurrences = |item: usize| sides.iter().map(|side| side.holders_of(item)).sum::<usize>();
-    // A term is the dearer the more items come before it, and covers its whole orbit.
+    let occurrences = |item: usize| sides.iter().map(|side| side.frequency(item)).sum::<usize>();
+    // A term takes longer the more items come before it, and covers its whole orbit.
     orbits.sort_by_cached_key(|orbit| std::cmp::Reverse(occurrences(orbit[0]) / orbit.len()));
     let mut places = vec![0; shared.len()];
     for (place, orbit) in orbits.iter().enumerate() {
         orbit.iter().for_each(|&item| places[item] = place);
     }
     let sizes: Vec<usize> = sides.iter().map(|side| side.solutions.len()).collect();
-    let meaning = StateDigest::of((&sizes, &shared, &orbits));
+    let digest = StateDigest::of((&sizes, &shared, &orbits));
     let all = (sizes[0] as i128) * (sizes[sizes.len() - 1] as i128);
     let mut terms = vec![Term::constant(0, LARGEST_ORBIT.1 * all)];
     let (pairs, mut earlier, mut all_work) = (Arc::new(Pairs { sides, places }), 0, 0.0);
     for orbit in orbits {
-        let occurrences = pairs.sides.iter().map(|side| side.holders_of(orbit[0])).sum::<usize>();
+        let occurrences = pairs.sides.iter().map(|side| side.frequency(orbit[0])).sum::<usize>();
         let length = earlier as f64 / shared.len() as f64;
         let work = 2000.0 + 5.0 * work(occurrences as f64) * (0.05 + length * length);
         (earlier, all_work) = (earlier + orbit.len(), all_work + work);
@@ -115,7 +114,7 @@ pub(crate) fn calculation(
             Ok(orbit.len() as i128 * pairs.meeting_in(&orbit[1..], 1, &occurrences, place, stop)?)
         }));
     }
-    Ok(Box::new(Series::new(Box::new(terms.into_iter()), LARGEST_ORBIT.1, all_work, meaning)))
+    Ok(Box::new(Series::new(Box::new(terms.into_iter()), LARGEST_ORBIT.1, all_work, digest)))
 }
 
 /// The symmetries of a part by itself, in its own numbers.
@@ -187,9 +186,10 @@ impl Side {
         let (mut solutions, mut items, pace) =
             (Lists::default(), Vec::<Item>::new(), Pace::new(stop));
         for solution in family.solutions.iter() {
-            items.extend(family.shared_items(solution).map(|item| numbers[item as usize]));
+            family.shared_items(solution).for_each(|item| items.push(numbers[item as usize]));
             items.sort_unstable();
-            solutions.push(items.drain(..));
+            solutions.push(items.iter().copied());
+            items.clear();
             pace.advance(1)?;
         }
         drop(family);
@@ -203,37 +203,35 @@ impl Side {
         Ok(Self { solutions, occurrences })
     }
 
-    fn holders_of(&self, item: usize) -> usize {
+    fn frequency(&self, item: usize) -> usize {
         self.occurrences[item].iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
     /// The solutions in a set, with only those of their items that are kept.
-    fn cut(&self, set: &[u64], is_kept: &[bool]) -> Cut {
-        let solutions = ones(set.iter().copied()).map(|index| self.solutions.span(index as u32));
-        let solutions: Vec<Range<usize>> = solutions.collect();
+    fn select(&self, set: &[u64], is_kept: &[bool]) -> Selection {
+        let solutions = ones(set.iter().copied()).map(|index| &self.solutions[index as u32]);
+        let solutions = solutions.collect_vec();
         // Copying first lets the reads from far apart overlap.
-        let mut items = Vec::with_capacity(solutions.iter().map(Range::len).sum());
-        for span in &solutions {
-            items.extend_from_slice(&self.solutions.values()[span.clone()]);
-        }
+        let mut items = solutions.concat();
         let (mut spans, mut read, mut end) = (Vec::with_capacity(solutions.len()), 0, 0);
-        for span in solutions {
+        for solution in solutions {
             let start = end;
-            for at in read..read + span.len() {
+            for at in read..read + solution.len() {
                 let item = items[at];
                 items[end] = item;
                 end += usize::from(is_kept[item as usize]);
             }
-            read += span.len();
+            read += solution.len();
             spans.push(((end - start) as u32, start as u32));
         }
-        Cut { spans, items }
+        items.truncate(end);
+        Selection { spans, items }
     }
 }
 
 impl Pairs {
     /// Inclusion and exclusion over the subsets of an orbit that have its first item, each divided
-    /// by its size. `holders` have the `size` items so far, and `others` may be added.
+    /// by its size. The `occurrences` have the `size` items so far, and `others` may be added.
     fn meeting_in(
         &self,
         others: &[usize],
@@ -261,7 +259,7 @@ impl Pairs {
     /// The pairs from these sets with no common item in an orbit before `place`.
     fn apart(&self, sets: &[Vec<u64>], place: usize, stop: &Stop) -> Result<u64, Stopped> {
         let is_kept: Vec<bool> = self.places.iter().map(|&own| own < place).collect();
-        let cuts = self.sides.iter().zip(sets).map(|(side, set)| side.cut(set, &is_kept));
-        lists::apart(&cuts.collect_vec(), is_kept.len(), stop)
+        let sides = self.sides.iter().zip(sets).map(|(side, set)| side.select(set, &is_kept));
+        lists::apart(&sides.collect_vec(), is_kept.len(), stop)
     }
 }
