@@ -203,12 +203,12 @@ fn census(matrix: &Matrix, family: impl Fn(usize) -> &'static str) -> Vec<String
     });
     let connections = matrix.connections.iter().map(|connection| {
         let (form, edges) = match connection.edges {
-            Edges::Region(_) => ("region", "pairs of neighbours"),
-            Edges::Loop(_) => ("loop", "links, which are options"),
-            Edges::Path(_) => ("path", "links, which are options"),
+            Edges::Region(_) => ("a region", "pairs of neighbours"),
+            Edges::Loop(_) => ("a loop", "links"),
+            Edges::Path(_) => ("a path", "links"),
         };
         let [cells, count] = [connection.vertices.len(), connection.edge_count()].map(grouped);
-        format!("one {form} among cells: {cells}, {edges}: {count}")
+        format!("cells to connect as {form}: {cells}, {edges}: {count}")
     });
     [size].into_iter().chain(auxiliaries).chain(groups).chain(connections).collect()
 }

@@ -1,0 +1,5 @@
+#![allow(dead_code)]
+#[path = "cli/connect.rs"]
+mod connect;
+#[path = "cli/support.rs"]
+mod support;
