@@ -19,7 +19,7 @@ use crate::engine::method::{Context, Estimate, Lease, Method, Proposal, Step, Ta
 use crate::engine::methods::remainder::Remainder;
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Cost};
+use crate::matrix::Cost;
 use crate::stop::Stopped;
 
 /// The count of one subproblem by cost, in progress.
