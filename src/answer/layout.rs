@@ -1,12 +1,11 @@
 //! What it takes to draw a problem's solutions, kept apart from the problem so that a stored
 //! result can be drawn without it.
 
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{
-    Amount, CellId, Colour, Line, Problem, Requirement, Scope, Targets, Terrain, kind_name,
-};
+use super::markings::{Cage, Markings, are_digits};
+use crate::problem::{Amount, CellId, Colour, Line, Problem, Scope, Targets, Terrain, kind_name};
 
 pub(crate) const OPEN: char = '.';
 pub(crate) const BLOCKED: char = 'x';
@@ -33,6 +32,8 @@ pub(crate) struct Layout {
     pub row_totals: Vec<Option<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub col_totals: Vec<Option<String>>,
+    #[serde(default, skip_serializing_if = "Markings::is_default")]
+    pub markings: Markings,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +62,10 @@ impl Layout {
             .map(|piece| PieceName { name: piece.name.clone(), symbol: piece.symbol.clone() });
         let kinds =
             problem.kinds.iter().map(|kind| Kind { piece: kind.piece, colour: kind.colour });
-        let (row_totals, col_totals) = totals(problem);
+        let ((row_totals, col_totals), clues) = (totals(problem), clues(problem));
+        let has_numbers = [&row_totals, &col_totals, &clues].iter().any(|it| !it.is_empty());
+        let markings =
+            Markings::of(problem, has_numbers || !problem.appearance.divisions.is_empty());
         Self {
             rows: problem.board.rows,
             cols: problem.board.cols,
@@ -69,11 +73,12 @@ impl Layout {
             pieces: pieces.collect(),
             colours: problem.colours.clone(),
             kinds: kinds.collect(),
-            regions: regions(problem),
+            regions: regions(problem, &markings.cages),
             weights: weights(problem).unwrap_or_default(),
-            clues: clues(problem),
+            clues,
             row_totals,
             col_totals,
+            markings,
         }
     }
 
@@ -88,6 +93,15 @@ impl Layout {
 
     pub fn clue(&self, cell: usize) -> Option<&str> {
         self.clues.get(cell)?.as_deref()
+    }
+
+    pub fn has_digits(&self) -> bool {
+        are_digits(self.pieces.len(), &self.colours)
+    }
+
+    /// The region whose paint a cell has. Digits are printed on white, with ruled boxes alone.
+    pub fn tint(&self, cell: usize) -> Option<u32> {
+        self.regions.get(cell).copied().flatten().filter(|_| !self.has_digits())
     }
 
     pub fn colour_of(&self, kind: Kind) -> Option<&Colour> {
@@ -114,6 +128,7 @@ impl Layout {
             && [0, self.rows as usize].contains(&self.row_totals.len())
             && [0, self.cols as usize].contains(&self.col_totals.len())
             && self.kinds.iter().all(known)
+            && self.markings.is_sound(cells, self.kinds.len())
     }
 }
 
@@ -150,7 +165,8 @@ fn clues(problem: &Problem) -> Vec<Option<String>> {
             }
         }
     }
-    clues
+    let entries = problem.appearance.entries.iter().cloned().map(Some);
+    if clues.is_empty() { entries.collect() } else { clues }
 }
 
 /// Of the rows, and of the columns.
@@ -193,52 +209,16 @@ fn weights(problem: &Problem) -> Option<Vec<Option<i64>>> {
     vary.then_some(weights)
 }
 
-/// The first partition by a `require … per` that is not just straight lines.
-fn regions(problem: &Problem) -> Vec<Option<u32>> {
-    // Shapes lie across regions, so only a grid can say where those are.
-    if problem.has_shapes() {
-        return problem.regions.iter().copied().map(Some).collect();
-    }
-    let cols = i64::from(problem.board.cols);
-    let is_line = |cells: &Vec<CellId>| {
-        let first = i64::from(cells[0]);
-        let offset = |&cell: &CellId| {
-            (i64::from(cell) / cols - first / cols, i64::from(cell) % cols - first % cols)
+/// The first division of the board that is not just its cages again.
+fn regions(problem: &Problem, cages: &[Cage]) -> Vec<Option<u32>> {
+    let is_caged = |regions: &Vec<u32>| {
+        let size = |region: u32| regions.iter().filter(|&&it| it == region).count();
+        let is_region = |cage: &Cage| {
+            let region = cage.cells.iter().map(|&cell| regions[cell as usize]).all_equal_value();
+            region.is_ok_and(|region| size(region) == cage.cells.len())
         };
-        let (down, right) = offset(&cells[cells.len() - 1]);
-        cells.iter().map(offset).all(|(rows, cols)| rows * right == cols * down)
+        !cages.is_empty() && cages.iter().all(is_region)
     };
-    let mut partitions = problem.requirements.iter().flat_map(partitions);
-    let Some(parts) = partitions.find(|parts| parts.len() > 1 && !parts.iter().all(is_line)) else {
-        return Vec::new();
-    };
-    let mut regions = vec![None; problem.board.terrain.len()];
-    for (region, cells) in (0..).zip(&parts) {
-        for &cell in cells {
-            regions[cell as usize] = Some(region);
-        }
-    }
-    regions
-}
-
-/// The groups of one key come together and do not overlap, so an overlap starts the next key.
-fn partitions(requirement: &Requirement) -> Vec<Vec<Vec<CellId>>> {
-    let mut partitions = Vec::new();
-    let mut parts: Vec<Vec<CellId>> = Vec::new();
-    let mut taken = FxHashSet::default();
-    for group in &requirement.groups {
-        let mut cells: Vec<_> = group.placements.iter().map(|p| p.cell).collect();
-        cells.dedup();
-        if cells.is_empty() || parts.last() == Some(&cells) {
-            continue;
-        }
-        if cells.iter().any(|cell| taken.contains(cell)) {
-            partitions.push(std::mem::take(&mut parts));
-            taken.clear();
-        }
-        taken.extend(cells.iter().copied());
-        parts.push(cells);
-    }
-    partitions.push(parts);
-    partitions
+    let regions = problem.appearance.divisions.iter().find(|regions| !is_caged(regions));
+    regions.into_iter().flatten().copied().map(Some).collect()
 }

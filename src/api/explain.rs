@@ -35,6 +35,6 @@ impl Case {
     /// The unsolved puzzle in SVG, with its clues, totals and fixed pieces.
     pub fn picture(&self) -> Result<String> {
         let board = self.board_for("a picture")?;
-        explanation::picture(&board.problem, &board.layout())
+        explanation::picture(&board.layout())
     }
 }

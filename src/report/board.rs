@@ -13,6 +13,8 @@ use crate::text::escape_controls;
 
 const LIGHT_SQUARE: u8 = 180;
 const DARK_SQUARE: u8 = 137;
+const GRID_SQUARE: u8 = 253;
+const PENCIL_INK: u8 = 19;
 const WALL_SQUARE: u8 = 236;
 const FAINT_INK: u8 = 240;
 const BLACK_INK: u8 = 16;
@@ -148,8 +150,13 @@ impl Artist {
     pub fn marked_board(&self, position: &Position, marks: &[bool], out: &mut String) {
         match self.look {
             _ if self.layout.terrain.is_empty() => {}
-            _ if !position.shapes.is_empty() => self.tiled_board(position, marks, out),
+            _ if !position.shapes.is_empty() => {
+                self.ruled_board(position, &Tiling::of(position), marks, out)
+            }
             Look::Plain => self.plain_board(position, marks, out),
+            _ if !self.layout.regions.is_empty() => {
+                self.ruled_board(position, &Tiling::of_regions(&self.layout), marks, out)
+            }
             Look::Terminal | Look::Coloured => self.labelled_board(position, marks, out),
         }
     }
@@ -178,7 +185,7 @@ impl Artist {
             margins.before(Some(row), out);
             for (cell, (text, ink)) in (row * cols..).zip(contents) {
                 let text = padded(text, marks.get(cell) == Some(&true), width);
-                self.square(out, &text, *ink, self.paper(cell));
+                self.square(out, &text, self.ink(cell, *ink), self.paper(cell));
             }
             margins.after(row, out);
             end_line(out);
@@ -186,24 +193,26 @@ impl Artist {
         margins.below(1, width + 2, out);
     }
 
-    /// Lines run round each piece that has a shape.
-    fn tiled_board(&self, position: &Position, marks: &[bool], out: &mut String) {
-        let (tiling, margins) = (Tiling::of(position), Margins::new(&self.layout, self.look));
+    /// Lines run round each piece that has a shape, or else round each region.
+    fn ruled_board(&self, position: &Position, tiling: &Tiling, marks: &[bool], out: &mut String) {
+        let margins = Margins::new(&self.layout, self.look);
         let tagged = |(cell, (text, ink))| (format!("{text}{}", tiling.tag(cell)), ink);
         let contents: Vec<_> =
             self.contents(position).into_iter().enumerate().map(tagged).collect();
         let width = self.cell_width(&contents, &margins);
         let (cols, is_ascii) = (self.layout.cols as usize, self.look == Look::Plain);
         for (row, contents) in contents.chunks(cols).enumerate() {
-            margins.before(None, out);
-            tiling.line_above(row, width + 2, is_ascii, out);
+            if tiling.has_line_above(row) || !position.shapes.is_empty() {
+                margins.before(None, out);
+                tiling.line_above(row, width + 2, is_ascii, out);
+            }
             margins.before(Some(row), out);
             for (col, (text, ink)) in contents.iter().enumerate() {
                 let cell = row * cols + col;
                 out.push(tiling.side_before(row, col, is_ascii));
                 let text = padded(text, marks.get(cell) == Some(&true), width);
                 let paper = tiling.paint(cell).map_or_else(|| self.paper(cell), |paint| paint.ansi);
-                self.square(out, &text, *ink, paper);
+                self.square(out, &text, self.ink(cell, *ink), paper);
             }
             out.push(tiling.side_before(row, cols, is_ascii));
             margins.after(row, out);
@@ -239,6 +248,10 @@ impl Artist {
             (None, _) if self.is_open.get(cell) == Some(&true) => ("?", FAINT_INK),
             (None, _) if self.look == Look::Plain => (&self.layout.terrain[cell..=cell], FAINT_INK),
             (None, Some(clue)) => (clue, if terrain == WALL { WHITE_INK } else { BLACK_INK }),
+            (Some(kind), _) if self.layout.has_digits() => {
+                let is_given = self.layout.markings.is_given(cell as u32);
+                (&self.symbols[kind], if is_given { BLACK_INK } else { PENCIL_INK })
+            }
             _ => self.content(kind, terrain),
         }
     }
@@ -248,30 +261,40 @@ impl Artist {
             (Some(kind), _) => (&self.symbols[kind], self.inks[kind]),
             (None, BLOCKED) => ("×", FAINT_INK),
             (None, WALL) => ("#", FAINT_INK),
-            (None, _) if self.look == Look::Coloured => (" ", FAINT_INK),
+            (None, _) if self.look == Look::Coloured && !self.layout.markings.is_grid => {
+                (" ", FAINT_INK)
+            }
             (None, _) => ("·", FAINT_INK),
         }
     }
 
     fn paper(&self, cell: usize) -> u8 {
         let (row, col) = self.layout.position(cell as u32);
-        match self.layout.regions.get(cell) {
+        match self.layout.tint(cell) {
             _ if self.layout.terrain_at(cell) == WALL => WALL_SQUARE,
-            Some(&Some(region)) => palette::region(region).ansi,
+            Some(region) => palette::region(region).ansi,
+            _ if self.layout.markings.is_grid => GRID_SQUARE,
             _ if (self.layout.rows - row + col) % 2 == 1 => DARK_SQUARE,
             _ => LIGHT_SQUARE,
         }
     }
 
-    fn square(&self, out: &mut String, text: &str, ink: u8, paper: u8) {
-        let style = self.look.style(Ansi256Color(ink).on(Ansi256Color(paper)));
+    /// Givens are bold.
+    fn ink(&self, cell: usize, ink: u8) -> Style {
+        let style = Ansi256Color(ink).on_default();
+        if self.layout.markings.is_given(cell as u32) { style.bold() } else { style }
+    }
+
+    fn square(&self, out: &mut String, text: &str, ink: Style, paper: u8) {
+        let style = self.look.style(ink.bg_color(Some(Ansi256Color(paper).into())));
         out.push_str(&format!("{style}{text}{style:#}"));
     }
 
     /// One line that names each symbol.
     pub fn legend(&self) -> String {
         let layout = &self.layout;
-        let kinds = layout.kinds.iter().enumerate();
+        let speaks_for_itself = layout.has_digits() && self.look != Look::Plain;
+        let kinds = layout.kinds.iter().enumerate().filter(|_| !speaks_for_itself);
         let kinds = kinds.map(|(id, &kind)| (self.content(Some(id), OPEN), layout.describe(kind)));
         let terrain = [(BLOCKED, "blocked"), (WALL, "wall")]
             .into_iter()
@@ -283,7 +306,12 @@ impl Artist {
                 Look::Plain => line.push_str(&symbol.replace('×', "x")),
                 Look::Terminal => line.push_str(symbol),
                 Look::Coloured => {
-                    self.square(&mut line, &padded(symbol, false, 0), ink, LIGHT_SQUARE);
+                    self.square(
+                        &mut line,
+                        &padded(symbol, false, 0),
+                        Ansi256Color(ink).on_default(),
+                        LIGHT_SQUARE,
+                    );
                 }
             }
             line.push_str(&format!(" {}   ", escape_controls(&name)));

@@ -96,16 +96,14 @@ impl Explanation<'_> {
 }
 
 /// The unsolved puzzle in SVG.
-pub(crate) fn picture(problem: &Problem, layout: &Arc<Layout>) -> Result<String> {
-    let choices = Choices::Board(unsolved(problem, layout));
+pub(crate) fn picture(layout: &Arc<Layout>) -> Result<String> {
+    let choices = Choices::Board(unsolved(layout));
     super::solution(&Found { value: None, numbers: Vec::new(), choices }, Format::Svg)
 }
 
 /// A fixed piece shows on the cell that it must hold, whatever its shape.
-fn unsolved(problem: &Problem, layout: &Arc<Layout>) -> Position {
-    let mut pieces: Vec<_> = problem.fixed.iter().map(|p| (p.cell, p.kind)).collect();
-    pieces.dedup_by_key(|piece| piece.0);
-    Position::plain(Arc::clone(layout), pieces)
+fn unsolved(layout: &Arc<Layout>) -> Position {
+    Position::plain(Arc::clone(layout), layout.markings.givens.clone())
 }
 
 fn estimate(outline: &Outline) -> Option<f64> {
@@ -123,7 +121,7 @@ fn draw(problem: &Problem, layout: &Arc<Layout>, page: &mut Page) {
         return page.section(&heading, "too large to draw");
     }
     let (artist, mut picture) = (Artist::new(layout, page.look), String::new());
-    artist.board(&unsolved(problem, layout), &mut picture);
+    artist.board(&unsolved(layout), &mut picture);
     page.section(&heading, &(picture + &artist.legend()));
     grid("Regions", layout, &layout.regions, |region| (region + 1).to_string(), page);
     grid("Weights", layout, &layout.weights, i64::to_string, page);

@@ -1,6 +1,6 @@
 //! Heat maps and forced cells as text and as JSON.
 
-use anstyle::{Ansi256Color, Style};
+use anstyle::Ansi256Color;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
@@ -79,11 +79,7 @@ fn heat_rows(overview: &Overview, heats: &[BigUint], look: Look, out: &mut Strin
     let width = cells.iter().map(|(number, _)| number.len()).max().unwrap_or(0);
     let draw = |(number, intensity): &(String, f64)| {
         let (paper, ink) = SHADES[(intensity * (SHADES.len() - 1) as f64).ceil() as usize];
-        let style = look.style(
-            Style::new()
-                .fg_color(Some(Ansi256Color(ink).into()))
-                .bg_color(Some(Ansi256Color(paper).into())),
-        );
+        let style = look.style(Ansi256Color(ink).on(Ansi256Color(paper)));
         match look {
             Look::Plain => format!("{number} "),
             _ => format!("{style} {number:>width$} {style:#}"),

@@ -18,7 +18,9 @@ const fn paint(ansi: u8, css: &'static str, light: bool) -> Paint {
 
 const BLACK: Paint = paint(16, "#1c1c1c", false);
 
-const PIECES: [(&str, Paint); 12] = [
+pub(crate) const PIECE_PAINTS: usize = 12;
+
+const PIECES: [(&str, Paint); PIECE_PAINTS] = [
     ("white", paint(231, "#ffffff", true)),
     ("black", BLACK),
     ("red", paint(124, "#c62828", false)),
@@ -54,10 +56,22 @@ pub(crate) fn region(region: u32) -> Paint {
     REGIONS[region as usize % REGIONS.len()]
 }
 
+/// From cream through orange to dark red, as the intensity goes from 0 to 1.
+pub(crate) fn heat(intensity: f64) -> String {
+    const STOPS: [[f64; 3]; 3] = [[255.0, 251.0, 235.0], [250.0, 170.0, 80.0], [165.0, 20.0, 30.0]];
+    let (from, way) =
+        if intensity < 0.5 { (0, 2.0 * intensity) } else { (1, 2.0 * intensity - 1.0) };
+    let [red, green, blue] =
+        [0, 1, 2].map(|it| (STOPS[from][it] * (1.0 - way) + STOPS[from + 1][it] * way) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// One for each kind. A colour named after a paint gets it, and the others take what is left.
 pub(crate) fn kinds(layout: &Layout) -> Vec<Paint> {
     let is_named = |name| layout.colours.iter().any(|c| c.name() == Some(name));
-    let mut spare = PIECES.iter().filter(|(name, _)| !is_named(name)).cycle();
+    // White and black come first, for two sides. More colours than that begin with red.
+    let skipped = if layout.colours.len() > 2 { 2 } else { 0 };
+    let mut spare = PIECES.iter().filter(|(name, _)| !is_named(name)).cycle().skip(skipped);
     let choose = |colour: &Colour| {
         let named = PIECES.iter().find(|(name, _)| colour.name() == Some(name));
         named.or_else(|| spare.next()).map_or(BLACK, |found| found.1)

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::palette;
 use crate::answer::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
 use crate::problem::Colour;
 use crate::text::escape_controls;
@@ -99,6 +100,13 @@ pub(crate) fn plain(layout: &Layout) -> Vec<String> {
 
 /// For eyes: chess glyphs and the user's own symbols. If `painted`, paint tells two colours apart.
 pub(crate) fn pictorial(layout: &Layout, painted: bool) -> Vec<String> {
+    if layout.has_digits() {
+        return layout
+            .kinds
+            .iter()
+            .map(|kind| kind.colour.map_or(0, |colour| colour + 1).to_string())
+            .collect();
+    }
     let plain = plain(layout);
     let dark = dark_colour(&layout.colours);
     let tags = colour_tags(&layout.colours);
@@ -118,6 +126,50 @@ pub(crate) fn pictorial(layout: &Layout, painted: bool) -> Vec<String> {
         layout.kinds.iter().zip(&plain).map(symbol).collect()
     };
     if are_distinct(&each(false)) { each(painted) } else { plain }
+}
+
+/// How a kind is drawn in a picture, where paint tells its colour.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Figure {
+    Digit(String),
+    Chessman {
+        hollow: &'static str,
+        solid: &'static str,
+    },
+    /// A symbol that is a picture by itself, such as a star.
+    Sign(String),
+    /// The whole cell is filled.
+    Shade,
+    /// A disc, with any letters on it.
+    Counter(String),
+}
+
+pub(super) fn figures(layout: &Layout) -> Vec<Figure> {
+    let (letters, is_alone) = (letters(&layout.pieces), layout.pieces.len() == 1);
+    // Paints repeat after so many colours, and letters must then tell them apart.
+    let is_painted = layout.colours.len() <= palette::PIECE_PAINTS;
+    let figure = |(kind, symbol): (&Kind, String)| {
+        let piece = &layout.pieces[kind.piece];
+        let is_picture = |sign: &str| !sign.is_ascii() && !sign.chars().any(char::is_alphanumeric);
+        match (chessman(piece), piece.symbol.as_deref()) {
+            _ if layout.has_digits() => Figure::Digit(symbol),
+            _ if !is_painted => Figure::Counter(symbol),
+            (Some((_, hollow, solid)), _) => Figure::Chessman { hollow, solid },
+            (_, Some("#" | "■")) => Figure::Shade,
+            (_, Some("*")) if layout.colours.is_empty() => Figure::Sign("★".to_owned()),
+            (_, Some(sign)) if is_picture(sign) && layout.colours.is_empty() => {
+                Figure::Sign(sign.to_owned())
+            }
+            (_, Some(sign)) if !sign.is_ascii() => Figure::Counter(sign.to_owned()),
+            _ if piece.name == "stone"
+                || (is_alone && layout.markings.is_grid && piece.symbol.is_none()) =>
+            {
+                Figure::Counter(String::new())
+            }
+            _ => Figure::Counter(letters[kind.piece].clone()),
+        }
+    };
+    layout.kinds.iter().zip(pictorial(layout, true)).map(figure).collect()
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Where one piece with a shape ends and the next begins.
 
 use super::palette::{self, Paint};
-use crate::answer::Position;
+use crate::answer::{Layout, Position};
 
 /// Starts the number of a piece that is in several parts. No symbol holds it.
 pub(super) const TAG: char = '\'';
@@ -39,7 +39,30 @@ pub(super) fn neighbours(cell: usize, cols: usize, cells: usize) -> impl Iterato
     [cell.checked_sub(cols), left, right, down].into_iter().flatten()
 }
 
+/// Dominoes are painted by their direction and the shade of their first square, as is usual. Like
+/// ones then show where a tiling is regular.
+fn domino_tone(first: u32, second: u32, cols: u32) -> u32 {
+    2 * u32::from(second - first == cols) + (first / cols + first % cols) % 2
+}
+
 impl Tiling {
+    /// Lines between the regions, as between a sudoku's boxes.
+    pub fn of_regions(layout: &Layout) -> Self {
+        let tiles: Vec<_> =
+            layout.regions.iter().map(|region| region.map(|it| it as usize)).collect();
+        Self {
+            rows: layout.rows as usize,
+            cols: layout.cols as usize,
+            tiles,
+            tags: Vec::new(),
+            tones: Vec::new(),
+        }
+    }
+
+    /// Whether any line runs across the top of this row.
+    pub fn has_line_above(&self, row: usize) -> bool {
+        (0..self.cols).any(|col| self.has_top(row, col))
+    }
     pub fn of(position: &Position) -> Self {
         let (rows, cols) = (position.layout.rows as usize, position.layout.cols as usize);
         let mut tiles = position.holders();
@@ -47,6 +70,7 @@ impl Tiling {
             tile.take_if(|piece| position.shape(*piece).is_empty());
         }
         let mut tiling = Self { rows, cols, tiles, tags: Vec::new(), tones: Vec::new() };
+        let are_dominoes = position.shapes.iter().all(|cells| matches!(cells.len(), 0 | 2));
         let (mut seen, mut split) = (vec![false; rows * cols], 0);
         for cells in &position.shapes {
             let is_split = cells
@@ -54,7 +78,11 @@ impl Tiling {
                 .is_some_and(|&first| tiling.part_size(first as usize, &mut seen) < cells.len());
             split += usize::from(is_split);
             tiling.tags.push(is_split.then_some(split));
-            tiling.tones.push(tiling.free_tone(cells));
+            let tone = match cells[..] {
+                [first, second] if are_dominoes => domino_tone(first, second, cols as u32),
+                _ => tiling.free_tone(cells),
+            };
+            tiling.tones.push(tone);
         }
         tiling
     }
@@ -83,12 +111,12 @@ impl Tiling {
 
     /// What follows the symbol on a cell.
     pub fn tag(&self, cell: usize) -> String {
-        let tag = self.tiles[cell].and_then(|piece| self.tags[piece]);
+        let tag = self.tiles[cell].and_then(|piece| *self.tags.get(piece)?);
         tag.map_or(String::new(), |number| format!("{TAG}{number}"))
     }
 
     pub fn paint(&self, cell: usize) -> Option<Paint> {
-        Some(palette::region(self.tones[self.tiles[cell]?]))
+        Some(palette::region(*self.tones.get(self.tiles[cell]?)?))
     }
 
     /// Whether a line runs on the left of this cell. The column may be one past the last.

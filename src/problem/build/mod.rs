@@ -1,5 +1,6 @@
 //! Evaluates an outline with the values of one case.
 
+mod appearance;
 mod cells;
 mod connect;
 mod forbid;
@@ -50,6 +51,7 @@ pub(super) fn problem(outline: &Outline, mut values: Values, pace: &Pace) -> Res
     builder.check_rule_sizes()?;
     builder.add_rules()?;
     builder.add_goal()?;
+    builder.add_appearance()?;
     let Builder { mut problem, identities, .. } = builder;
     if !problem.patterns.rules.is_empty() {
         let names = Names { outline: outline.clone(), values: values.clone(), identities };

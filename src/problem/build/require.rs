@@ -10,7 +10,7 @@ use super::sites::{Site, Sites};
 use super::size::GROUP_SIZE;
 use crate::problem::eval::{Subject, Value};
 use crate::problem::model::{KindId, Line, Placement, RequiredGroup, Requirement};
-use crate::problem::outline::Meaning;
+
 use crate::problem::shapes::sketch;
 use crate::syntax::ast::{self, Expr, Key, Require, Statement, Term, Word};
 use crate::text::{Error, Result, Span};
@@ -72,7 +72,6 @@ impl<'a> Builder<'a> {
         let mut groups = Vec::new();
         for key in &require.keys {
             self.add_groups(key, &require.amount, read, &sites, &mut groups)?;
-            self.note_regions(key)?;
         }
         if let (Some(amount), []) = (shared_amount, &require.keys[..]) {
             let mut group = RequiredGroup::empty(String::new(), amount);
@@ -177,27 +176,6 @@ impl<'a> Builder<'a> {
         (self.outline.error(span, format!("this amount differs within {}", group.key)))
             .with_note(format!("it is {} {there}, and {second} {here}", group.amount))
             .with_hint("the amount may depend only on the key, as in `need[row] tents per row`")
-    }
-
-    /// The first grid that is a key gives the board its regions.
-    fn note_regions(&mut self, key: &Key) -> Result<()> {
-        let grid = key.parts.iter().find_map(|part| match &part.without_brackets().term {
-            Term::Name(name) => match self.outline.meaning(name) {
-                Meaning::Grid(slot) => self.values.grids[slot].as_deref(),
-                _ => None,
-            },
-            _ => None,
-        });
-        let Some(grid) = grid.filter(|_| self.problem.regions.is_empty()) else {
-            return Ok(());
-        };
-        let mut numbers = FxHashMap::default();
-        for cell in 0..self.cell_count() {
-            self.pace.advance(1)?;
-            let next = numbers.len() as u32;
-            self.problem.regions.push(*numbers.entry(grid.value(cell)).or_insert(next));
-        }
-        Ok(())
     }
 }
 

@@ -64,10 +64,19 @@ pub(crate) struct Problem {
     pub modulus: Option<u64>,
     pub goal: Goal,
     pub print: Option<Print>,
-    /// For pictures: each cell's region, from 0 in order of first appearance, by the first grid
-    /// that is a `per` key. Empty without such a grid.
-    pub regions: Vec<u32>,
+    pub appearance: Appearance,
     pub warnings: Vec<Warning>,
+}
+
+/// What pictures show of the file, beyond its rules.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Appearance {
+    /// The ways in which keys divide the board: each cell's region, from 0 in reading order.
+    pub divisions: Vec<Vec<u32>>,
+    /// Each cell's entry in a grid that a key names without dividing the board. Empty without one.
+    pub entries: Vec<String>,
+    /// What the board's grid calls its blocked cells and walls.
+    pub labels: Vec<(CellId, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -172,7 +181,7 @@ impl Problem {
             modulus: None,
             goal: Goal::Count,
             print: None,
-            regions: Vec::new(),
+            appearance: Appearance::default(),
             warnings: Vec::new(),
         }
     }

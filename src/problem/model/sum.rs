@@ -45,7 +45,7 @@ pub(crate) enum Scope {
     /// The same, where the key is a bare `row` or `col`.
     Line(Line),
     /// What some moves reach from a cell, such as the run after a Kakuro's clue.
-    AroundCell(#[expect(dead_code, reason = "no picture shows a sum's clues yet")] CellId),
+    AroundCell(CellId),
     /// It applies only while no piece holds this cell.
     AroundEmptyCell(CellId),
     /// It applies only while one of these is in the solution. They all take the same cells.
