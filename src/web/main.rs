@@ -3,6 +3,7 @@
 //!
 //! It is a program of its own, so it can use only the library's public API.
 
+mod figure;
 mod output;
 mod problem;
 mod read;
@@ -14,6 +15,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use problem::Problem;
 use qsolve::{Goal, Result, Source};
+use solve::options;
 
 #[wasm_bindgen]
 extern "C" {
@@ -36,6 +38,9 @@ enum Request {
     List { problem: Problem, most: u64, seconds: Option<f64> },
     Optimise { problem: Problem },
     Unique { problem: Problem },
+    Sample { problem: Problem, most: u64, seed: u64 },
+    Heatmap { problem: Problem, group: Option<String> },
+    Forced { problem: Problem },
     Output { problem: Problem },
     Conflict { problem: Problem },
 }
@@ -65,8 +70,13 @@ fn reply(request: Request) -> Result<Value> {
         Request::Diagram { problem, piece } => Ok(read::diagram(&problem, &piece)?.into()),
         Request::Count { problem } => solve::count(&problem.case()?),
         Request::List { problem, most, seconds } => solve::list(&problem.case()?, most, seconds),
-        Request::Optimise { problem } => solve::answer(&problem.case()?, Goal::Optimum, None),
-        Request::Unique { problem } => solve::answer(&problem.case()?, Goal::Unique, None),
+        Request::Optimise { problem } => solve::answer(&problem.case()?, Goal::Optimum, &options()),
+        Request::Unique { problem } => solve::answer(&problem.case()?, Goal::Unique, &options()),
+        Request::Sample { problem, most, seed } => {
+            solve::answer(&problem.case()?, Goal::Sample(most), &options().seed(seed))
+        }
+        Request::Heatmap { problem, group } => solve::heatmap(problem.case()?, group.as_deref()),
+        Request::Forced { problem } => solve::overview(&problem.case()?, Goal::Forced),
         Request::Output { problem } => output::write(problem.model()?),
         Request::Conflict { problem } => Ok(solve::conflict(&problem.case()?)),
     }

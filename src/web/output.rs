@@ -6,8 +6,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use web_time::Instant;
 
+use crate::figure::MOST_TEXT_BYTES;
 use crate::post;
-use crate::solve::{MOST_TEXT_BYTES, options};
+use crate::solve::options;
 use qsolve::{Batch, Model, Presentation, Result};
 
 const PAUSE: Duration = Duration::from_millis(50);

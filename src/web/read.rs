@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::figure::picture;
 use crate::problem::Problem;
-use crate::solve::picture_of;
 use qsolve::{Case, Error, Goal, Kind, Look, Model, Piece, Result, Warning};
 
 const MOST_WARNINGS: usize = 20;
@@ -73,7 +73,7 @@ fn describe(case: &Case, has_objective: bool) -> Value {
     };
     let board = case.size().map(|(rows, cols)| {
         let kinds: Vec<_> = case.kinds().iter().map(kind).collect();
-        let picture = picture_of(case, || case.picture());
+        let picture = picture(case);
         json!({ "rows": rows, "cols": cols, "kinds": kinds, "picture": picture })
     });
     let modulus = case.modulus().map(|modulus| modulus.to_string());

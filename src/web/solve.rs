@@ -5,15 +5,12 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::figure::{figure, format};
 use crate::post;
 use qsolve::{Answer, Case, Conflict, Format, Goal, Options, Result, Solution};
 
 /// For the engine's tables. A phone gives a page little more than this.
 const MEMORY_BYTES: usize = 384 << 20;
-/// The page would be slow to lay out a larger picture, or a longer text.
-const MOST_DRAWN_CELLS: u32 = 128 * 128;
-const MOST_PICTURE_BYTES: usize = 4 << 20;
-pub const MOST_TEXT_BYTES: usize = 200_000;
 
 /// The page stops a run by ending its worker, so the last progress is all that it then knows.
 pub fn options() -> Options {
@@ -30,22 +27,27 @@ fn decimal(number: impl ToString) -> String {
 
 /// Up to symmetry, if that is how the file counts.
 pub fn count(case: &Case) -> Result<Value> {
-    answer(case, if case.goal() == Goal::Distinct { Goal::Distinct } else { Goal::Count }, None)
+    let goal = if case.goal() == Goal::Distinct { Goal::Distinct } else { Goal::Count };
+    answer(case, goal, &options())
 }
 
 /// Up to `most` solutions, of the sort that the file's own goal speaks of.
 pub fn list(case: &Case, most: u64, seconds: Option<f64>) -> Result<Value> {
+    let options = match seconds {
+        Some(seconds) => options().time_limit(Duration::from_secs_f64(seconds)),
+        None => options(),
+    };
     match case.goal() {
-        Goal::First(_) | Goal::All => answer(case, Goal::First(most), seconds),
-        Goal::Distinct => list_distinct(case, most, seconds),
-        _ => answer(case, Goal::Find(most), seconds),
+        Goal::First(_) | Goal::All => answer(case, Goal::First(most), &options),
+        Goal::Distinct => list_distinct(case, most, &options),
+        _ => answer(case, Goal::Find(most), &options),
     }
 }
 
 /// No goal asks for just some of the distinct solutions, so this stops the list of all.
-fn list_distinct(case: &Case, most: u64, seconds: Option<f64>) -> Result<Value> {
+fn list_distinct(case: &Case, most: u64, options: &Options) -> Result<Value> {
     let mut listed = 0;
-    let answer = case.visit(Goal::AllDistinct, &limited(seconds), |solution| {
+    let answer = case.visit(Goal::AllDistinct, options, |solution| {
         post_solution(case, &solution);
         listed += 1;
         if listed < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -53,8 +55,8 @@ fn list_distinct(case: &Case, most: u64, seconds: Option<f64>) -> Result<Value> 
     Ok(describe(&answer))
 }
 
-pub fn answer(case: &Case, goal: Goal, seconds: Option<f64>) -> Result<Value> {
-    let answer = case.visit(goal, &limited(seconds), |solution| {
+pub fn answer(case: &Case, goal: Goal, options: &Options) -> Result<Value> {
+    let answer = case.visit(goal, options, |solution| {
         post_solution(case, &solution);
         ControlFlow::Continue(())
     })?;
@@ -64,11 +66,30 @@ pub fn answer(case: &Case, goal: Goal, seconds: Option<f64>) -> Result<Value> {
     Ok(describe(&answer))
 }
 
-fn limited(seconds: Option<f64>) -> Options {
-    seconds.map(Duration::from_secs_f64).map_or_else(options, |limit| options().time_limit(limit))
+/// With exact numbers, since remainders would shade the cells at random.
+pub fn heatmap(case: Case, group: Option<&str>) -> Result<Value> {
+    let case = match group {
+        Some(group) => case.focus(group)?,
+        None => case,
+    };
+    overview(&case.modulo(None)?, Goal::Heatmap)
 }
 
-pub fn describe(answer: &Answer) -> Value {
+/// A heat map or the forced cells: one figure of all the solutions.
+pub fn overview(case: &Case, goal: Goal) -> Result<Value> {
+    let mut written = Vec::new();
+    let answer = case.write(Some(goal), format(case), &options(), &mut written)?;
+    let mut reply = describe(&answer);
+    if answer.has_solution() == Some(true) {
+        reply["figure"] = figure(case, &String::from_utf8_lossy(&written));
+    }
+    if let Some(rows) = answer.heatmap().filter(|_| format(case) == Format::Svg) {
+        reply["heat"] = rows.iter().map(|row| row.iter().map(decimal).collect::<Value>()).collect();
+    }
+    Ok(reply)
+}
+
+fn describe(answer: &Answer) -> Value {
     let pair = |(total, count)| (decimal(total), decimal(count));
     let totals = answer.counts_by_total().map(|by| by.into_iter().map(pair).collect::<Vec<_>>());
     json!({
@@ -80,28 +101,11 @@ pub fn describe(answer: &Answer) -> Value {
     })
 }
 
-pub fn post_solution(case: &Case, solution: &Solution) {
-    let mut figure = figure(case, |format| solution.render(format));
-    figure["json"] = solution.render(Format::Json).unwrap_or_default().into();
+fn post_solution(case: &Case, solution: &Solution) {
+    let render = |format| solution.render(format).expect("the format was chosen to suit the case");
+    let mut figure = figure(case, &render(format(case)));
+    figure["json"] = render(Format::Json).into();
     post(json!({ "solution": figure }));
-}
-
-/// A picture if the page can show one, and else a text.
-pub fn figure(case: &Case, render: impl Fn(Format) -> Result<String>) -> Value {
-    if let Some(picture) = picture_of(case, || render(Format::Svg)) {
-        return json!({ "picture": picture, "text": "" });
-    }
-    let text = match render(Format::Text) {
-        Ok(text) if text.len() <= MOST_TEXT_BYTES => text,
-        Ok(_) => "This is too large to show here. The qsolve command can print it.".to_owned(),
-        Err(error) => error.to_string(),
-    };
-    json!({ "picture": null, "text": text })
-}
-
-pub fn picture_of(case: &Case, draw: impl FnOnce() -> Result<String>) -> Option<String> {
-    case.size().filter(|(rows, cols)| rows * cols <= MOST_DRAWN_CELLS)?;
-    draw().ok().filter(|picture| picture.len() <= MOST_PICTURE_BYTES)
 }
 
 /// Why a case that is known to have no solution has none, if that is quickly found.

@@ -1,0 +1,8 @@
+/** Constants that tools/site.ts fills in. */
+
+declare const MODULE_URL: string;
+declare const WORKER_URL: string;
+/** Every word of the grammar. */
+declare const KEYWORDS: string[];
+declare const EXAMPLES: import("./workspace.ts").Example[];
+declare module "*.css";
