@@ -18,7 +18,7 @@ pub(crate) use goal::Counting;
 pub use goal::Goal;
 pub use label::Label;
 pub(crate) use layout::{BLOCKED, Kind, Layout, OPEN, PieceName, WALL};
-pub(crate) use markings::{Cage, Markings, Run};
+pub(crate) use markings::{Cage, Run};
 pub use overview::Certainty;
 pub(crate) use overview::{Overview, Places, Values};
 pub(crate) use route::Route;

@@ -270,17 +270,6 @@ impl<'a> Search<'a> {
         };
         self.settings.stop.check()?;
         self.left = self.left.saturating_sub(outcome.work);
-        if std::env::var("TRACE").is_ok() {
-            eprintln!(
-                "{} demands, {} entries, work {}, found {} complete {}, left {}",
-                demands.len(),
-                compiled.matrix.options.values().len(),
-                outcome.work,
-                finder.0,
-                outcome.complete,
-                self.left
-            );
-        } //TRACE
         Ok(match (finder.0, outcome.complete) {
             (true, _) => Verdict::Possible,
             (false, true) => Verdict::Impossible,

@@ -60,7 +60,7 @@ pub struct Cases {
 
 #[derive(Clone, Debug)]
 enum Stock {
-    Program(problem::Cases, Source),
+    Program(Box<problem::Cases>, Source),
     Dlx(Arc<DlxFile>),
 }
 
@@ -194,7 +194,7 @@ impl Model {
     pub fn cases_until(&self, stop: &Stop) -> Result<Cases> {
         let stock = match &self.form {
             Form::Program(program) => Stock::Program(
-                program.cases(&self.parameters, self.data.as_ref(), stop)?,
+                Box::new(program.cases(&self.parameters, self.data.as_ref(), stop)?),
                 program.source().clone(),
             ),
             Form::Dlx(file) => Stock::Dlx(Arc::clone(file)),

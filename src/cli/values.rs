@@ -6,12 +6,13 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use qsolve::Strategy;
 
-pub(super) const STRATEGIES: [(&str, Strategy, &str); 6] = [
+pub(super) const STRATEGIES: [(&str, Strategy, &str); 7] = [
     ("auto", Strategy::Auto, "Choose from the problem's structure"),
     ("links", Strategy::Links, "Dancing links, which takes any problem"),
     ("bits", Strategy::Bits, "The same search on bitsets and vectors"),
     ("sweep", Strategy::Sweep, "Merge partial solutions with the same future"),
     ("clauses", Strategy::Clauses, "Clause learning, for puzzles with few solutions"),
+    ("lp", Strategy::Lp, "A linear program, and the search with its bounds"),
     ("brute", Strategy::Brute, "Generate and test, without pruning"),
 ];
 

@@ -29,8 +29,8 @@ pub(crate) use check::{attacks_among, check};
 pub(crate) use demands::{Demand, Given, Relaxer, Statements};
 pub(crate) use model::{
     Amount, Board, CellId, CellMap, Colour, Connection, Equivalence, Field, Goal, Joining, KindId,
-    Line, Link, Move, Piece, Placement, Print, Problem, Relation, Requirement, Sense, Shape, Tally,
-    Targets, Terrain, Topology, Truce,
+    Line, Link, Move, Piece, Placement, Print, Problem, Relation, Sense, Shape, Tally, Targets,
+    Terrain, Topology, Truce,
 };
 pub(crate) use model::{Diagram, Interval, Layer, Occupant, Scope, State, Total, Window};
 pub(crate) use names::{counted, kind_name, names_piece, noun, plural};

@@ -12,16 +12,31 @@ const RELEASED: &[(u64, &str)] = &[
     (134812476575775, "board 13; place any kings"),
     (236137167765941, "board 9; place 12 bishops"),
     (236137167765941, "board 24; place 24 rooks; block where row == col"),
-    (83249416887151, "board 9; colours 2; place 9 queens of each colour; ignore attacks between colours"),
-    (255513040941814, "board 7; place 8 queens; place 1 stone; shield stones; ignore attacks between queens \
-         and stones"),
+    (
+        83249416887151,
+        "board 9; colours 2; place 9 queens of each colour; ignore attacks between colours",
+    ),
+    (
+        255513040941814,
+        "board 7; place 8 queens; place 1 stone; shield stones; ignore attacks between queens \
+         and stones",
+    ),
     (210499580124859, "board 10; place any dominoes; cover"),
     (172348955072844, "board 3 x 20; place any pentominoes; cover; require 1 pentomino per shape"),
-    (222657796314502, "board 12; place 12 queens; maximize (7 * row * row + 3 * col * row + col * col * \
-         col) % 47"),
-    (64667808577314, "board 5; colours black, white; ignore attacks within colours; place any queens of \
-         each colour; require as many black as white; maximize white"),
-    (160845114759776, "board 6; place any kings; ignore attacks; require 1 pieces attacking each pieces"),
+    (
+        222657796314502,
+        "board 12; place 12 queens; maximize (7 * row * row + 3 * col * row + col * col * \
+         col) % 47",
+    ),
+    (
+        64667808577314,
+        "board 5; colours black, white; ignore attacks within colours; place any queens of \
+         each colour; require as many black as white; maximize white",
+    ),
+    (
+        160845114759776,
+        "board 6; place any kings; ignore attacks; require 1 pieces attacking each pieces",
+    ),
     (159599387289690, "board 6; place any kings; count by kings"),
     (77586712026125, "board 5; place 3 grasshoppers"),
     (53458366637306, "board 96; place 1 stone"),

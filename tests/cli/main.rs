@@ -8,7 +8,9 @@ mod checkpoints;
 mod cluster;
 mod command;
 mod conflicts;
+mod connect;
 mod controls;
+mod cuts;
 mod encodings;
 mod examples;
 mod exports;
@@ -20,6 +22,7 @@ mod library;
 mod manual;
 mod mistakes;
 mod overviews;
+mod planning;
 mod reading;
 mod samples;
 #[cfg(unix)]

@@ -175,7 +175,7 @@ impl Script<'_> {
 
     pub fn forbid(&mut self) {
         let depth = self.choices.pick(&[1, 0, 2, 2, 3]);
-        let (left, right) = (self.formula(depth), self.choices.pick(&[1, 2, 3, 0]));
+        let (left, right) = (self.formula(depth), self.choices.pick(&[1_i64, 2, 3, 0]));
         let right = match self.choices.percent(35) {
             true => self.formula(1),
             false => (right.to_string(), Box::new(move |_: &Scene, _| right) as Formula),

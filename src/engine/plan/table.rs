@@ -1,6 +1,6 @@
 //! The table of all methods, with what each of them handles.
 
-use crate::engine::Strategy::{self, Auto, Bits, Brute, Clauses, Links, Sweep};
+use crate::engine::Strategy::{self, Auto, Bits, Brute, Clauses, Links, Lp, Sweep};
 use crate::engine::method::Feature::{
     self, Balances, Bounds, Connections, Count, FindOne, List, Optimise, Tints, Weights,
 };
@@ -73,7 +73,7 @@ pub(crate) const METHODS: &[Row] = &[
     Row {
         name: "greedy",
         role: Role::Heuristic,
-        strategies: SEARCHES,
+        strategies: &[Auto, Links, Bits, Lp],
         handles: &[Optimise, FindOne, Tints, Bounds, Balances],
         propose: greedy::propose,
     },
@@ -116,7 +116,7 @@ pub(crate) const METHODS: &[Row] = &[
     Row {
         name: "bounded",
         role: Role::Pruning,
-        strategies: SEARCHES,
+        strategies: &[Auto, Links, Bits, Lp],
         handles: &[Count, Optimise, FindOne, List, Tints, Bounds, Weights, Connections],
         propose: searcher::bounded,
     },
@@ -144,14 +144,14 @@ pub(crate) const METHODS: &[Row] = &[
     Row {
         name: "linear",
         role: Role::Whole,
-        strategies: &[Auto],
+        strategies: &[Auto, Lp],
         handles: &[Optimise, Tints, Bounds, Weights],
         propose: linear::propose,
     },
     Row {
         name: "refutation",
         role: Role::Direct,
-        strategies: &[Auto],
+        strategies: &[Auto, Lp],
         handles: &[Count, FindOne, List, Tints, Bounds, Weights, Connections],
         propose: linear::refutation::propose,
     },

@@ -26,8 +26,14 @@ use self::matrices::{add_auxiliaries, clashing, packing, pair, parted, scattered
 use super::{Goal, Observer, Outcome, Settings, Strategy, solve};
 use crate::matrix::{Matrix, OptionId};
 
-const SEARCHES: [Strategy; 5] =
-    [Strategy::Auto, Strategy::Links, Strategy::Bits, Strategy::Sweep, Strategy::Clauses];
+const SEARCHES: [Strategy; 6] = [
+    Strategy::Auto,
+    Strategy::Links,
+    Strategy::Bits,
+    Strategy::Sweep,
+    Strategy::Clauses,
+    Strategy::Lp,
+];
 
 /// A matrix with its cheapest solutions.
 struct Case {

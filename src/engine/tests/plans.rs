@@ -86,7 +86,7 @@ fn every_method_agrees_with_enumeration_when_it_is_favoured() {
         let answers = |case: &Case| {
             let settings =
                 Settings { favoured: Some(row.name), ..small_budgets(case.seed, Strategy::Auto) };
-            let plans = check(case, &settings, case.seed % 7 == 0);
+            let plans = check(case, &settings, case.seed.is_multiple_of(7));
             plans.iter().any(|plan| kinds(plan).contains(&row.name))
         };
         let answered = cases(40).filter(answers).count();

@@ -31,7 +31,6 @@ const MOST_IF_FORCED: usize = 1000;
 const LARGEST_TOTAL: Cost = 1 << 60;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
-    dump(task.context.matrix);
     // It could not give up once the solutions of one root were listed.
     let is_listing = matches!(task.want, Want::First(2..) | Want::Every);
     if is_listing && task.roots.len() > 1 {
@@ -134,16 +133,4 @@ impl<'m> Method<'m> for Clauses<'m> {
     fn restore(&mut self, state: String) {
         self.saved = serde_json::from_str(&state).ok();
     }
-}
-fn dump(m: &crate::matrix::Matrix) {
-    use crate::matrix::connection::Edges; use itertools::Itertools; use std::fmt::Write;
-    let Ok(path) = std::env::var("DUMP") else { return }; let mut s = String::new();
-    for b in &m.items { _ = writeln!(s, "i {} {}", b.lo, b.hi); }
-    for o in m.option_ids() { _ = writeln!(s, "o {} {}", m.cost(o), m.options[o].iter().map(|e| format!("{} {} {}", e.item, e.weight(), e.tint())).join(" ")); }
-    for b in &m.balances { _ = writeln!(s, "b {} {}", b.0, b.1); }
-    _ = writeln!(s, "a {}", m.auxiliaries);
-    for c in &m.connections { _ = match &c.edges { Edges::Region(p) => writeln!(s, "R {}", p.iter().flatten().join(" ")),
-      Edges::Loop(l) | Edges::Path(l) => writeln!(s, "L {}", l.iter().flat_map(|l| [l.option, l.ends[0], l.ends[1]]).join(" ")) };
-      for v in c.vertices.iter() { _ = writeln!(s, "v {}", v.iter().join(" ")); } }
-    std::fs::write(path, s).unwrap(); std::process::exit(0);
 }

@@ -1,4 +1,4 @@
-//! The search as a method: a brief try, a estimate, a cut by symmetry, and then slice upon slice.
+//! The search as a method: a brief try, an estimate, a cut by symmetry, and then slice upon slice.
 
 use std::sync::Arc;
 

@@ -172,6 +172,7 @@ impl Diagram {
         Ok(())
     }
 
+    #[cfg(test)]
     pub fn total(&self) -> &BigUint {
         &self.total
     }

@@ -222,7 +222,6 @@ impl Pass {
         if self.kind == Kind::Witness {
             table.trail.extend(&phase.steps, &mut table.buckets);
         }
-        if std::env::var("QS_LOG").is_ok() { eprintln!("{} +{} states {after} steps {} moves {:?} buckets {} rec {} work {}", table.decided, phase.options, phase.steps.len(), phase.steps.iter().map(|s| s.moves.len()).collect::<Vec<_>>(), table.buckets.len(), table.buckets.first().map_or(0, |b| b.shape.record()), phase.work); }
         self.ahead.drain(..phase.options);
         table.decided += phase.options;
         table.spent += phase.work;

@@ -27,7 +27,7 @@ pub(super) fn roles(subproblem: &Subproblem, has_degree: bool) -> Vec<Role> {
     let (matrix, totals) = (&*subproblem.matrix, subproblem.totals());
     let role = |(&Bounds { lo, hi }, &total): (&Bounds, &u32)| match (lo, hi) {
         (0, 0) => Role::Idle,
-        (0, 1) if total <= std::env::var("QS_BAR").map_or(LARGEST_BARRING, |it| it.parse().unwrap()) => Role::Clique,
+        (0, 1) if total <= LARGEST_BARRING => Role::Clique,
         (0, _) if hi >= total => Role::Idle,
         _ if hi >= total => Role::Counter { most: lo },
         _ => Role::Counter { most: hi },

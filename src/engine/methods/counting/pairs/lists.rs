@@ -9,7 +9,7 @@ use crate::stop::{Pace, Stop, Stopped};
 
 const BLOCK_WORDS: usize = 8;
 /// What it costs to split a list, for each of its items, in operations on a block.
-static SPLITTING: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("QS_SPLIT").map_or(16, |it| it.parse().unwrap()));
+const SPLITTING: usize = 16;
 /// So many items fit the second cache.
 const CACHED_ITEMS: usize = if cfg!(test) { 64 } else { 1 << 17 };
 
@@ -22,7 +22,8 @@ pub(super) struct Selection {
 
 /// The pairs with none of so many items in common: from two sides, or both from one.
 pub(super) fn apart(sides: &[Selection], items: usize, stop: &Stop) -> Result<u64, Stopped> {
-    let lengths = 1 + sides.iter().flat_map(|side| &side.spans).map(|span| span.0).max().unwrap_or(0);
+    let lengths =
+        1 + sides.iter().flat_map(|side| &side.spans).map(|span| span.0).max().unwrap_or(0);
     let splits: Vec<Split> = sides.iter().map(|side| Split::by_length(side, lengths)).collect();
     let list = |side: usize| splits[side].list(&sides[side].items, 0, lengths as usize);
     let table = vec![Block::default(); items];
@@ -90,7 +91,7 @@ impl<'l> List<'l> {
     /// The recursion reads each solution many times.
     fn compacted(self) -> Option<(Vec<Item>, Split)> {
         let volume = self.volume();
-        if self.items.len() < CACHED_ITEMS.max(4 * volume) || std::env::var("QS_NOCOMPACT").is_ok() {
+        if self.items.len() < CACHED_ITEMS.max(4 * volume) {
             return None;
         }
         let (mut items, mut starts) = (Vec::with_capacity(volume), vec![0; self.len() as usize]);
@@ -185,11 +186,13 @@ impl Counter {
         let blocks =
             other.len() as usize / (64 * BLOCK_WORDS) / if right.is_some() { 1 } else { 2 };
         let joining = blocks.saturating_mul(left.volume() + 4 * left.len() as usize);
-        if joining > volume.saturating_mul(*SPLITTING).saturating_add(4 * items * lengths) && volume < 1 << 31 {
+        if joining > volume.saturating_mul(SPLITTING).saturating_add(4 * items * lengths)
+            && volume < 1 << 31
+        {
             let copies = [Some(left), right].map(|list| list.and_then(List::compacted));
-            let [left_copy, right_copy] = copies.each_ref().map(|copy| {
-                copy.as_ref().map(|(items, split)| split.list(items, 0, lengths))
-            });
+            let [left_copy, right_copy] = copies
+                .each_ref()
+                .map(|copy| copy.as_ref().map(|(items, split)| split.list(items, 0, lengths)));
             let (left, right) = (left_copy.unwrap_or(left), right_copy.or(right));
             let other = right.unwrap_or(left);
             let (lefts, rights) =

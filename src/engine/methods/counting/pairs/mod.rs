@@ -1,9 +1,9 @@
 //! Counts the pairs of a solution from each of two lists that have no item in common.
 //!
 //! A pair that meets has a first common item. The pairs whose first is c are the pairs among the
-//! solutions with c that have no earlier item in common: the same question, of far shorter lists of shorter
-//! solutions. Bitsets answer it once the lists are short. At the top the items come in orbits, and
-//! one item stands for its orbit.
+//! solutions with c that have no earlier item in common: the same question, of far shorter
+//! lists of shorter solutions. Bitsets answer it once the lists are short. At the top the items come
+//! in orbits, and one item stands for its orbit.
 
 mod lists;
 

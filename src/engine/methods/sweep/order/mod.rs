@@ -79,14 +79,6 @@ impl Order {
         let own = (self.name, self.options.clone());
         let others = proposals::usual(&neighbours, stop)?.into_iter();
         let all = [own].into_iter().chain(others).chain(proposals::grown(&neighbours));
-        if let Ok(k) = std::env::var("QS_ORDER") {
-            let w = Widths::new(subproblem, &roles);
-            let mut all: Vec<Proposal> = all.collect();
-            for (n, mut o) in all.clone() { o.reverse(); all.push((n, o)); }
-            let all: Vec<Self> = all.into_iter().filter_map(|(n, o)| { let x = w.of(&o, Measure::Fine)?; Some(Self::new(n, o, x)) }).collect();
-            let Ok(k) = k.parse::<usize>() else { for (i, o) in all.iter().enumerate() { eprintln!("{i} {} {:.1} {:?}", o.name, o.log_states, &o.options[..o.options.len().min(25)]); } std::process::exit(0) };
-            return Ok(Some(all[k].clone()));
-        }
         let best = Self::narrowest(all, &Widths::new(subproblem, &roles), Measure::Fine, stop)?;
         Ok(best.filter(|best| best.options != self.options))
     }
