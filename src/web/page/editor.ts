@@ -53,7 +53,8 @@ export class Editor {
   /** The file whose tab is chosen. */
   shown = 0;
   private tabs: Tab[] = [];
-  private pieces: readonly string[] = [];
+  /** Those of the last text that could be read, since one that is being typed often cannot. */
+  private pieces: readonly string[] = PIECES;
   private readonly language = new Compartment();
 
   constructor(private readonly listener: Listener) {
@@ -62,6 +63,7 @@ export class Editor {
 
   open({ name, text, data, files }: Problem): void {
     for (const { view } of this.tabs) view.destroy();
+    this.pieces = PIECES;
     const all = [{ name, text }, { name: DATA_NAME, text: data }, ...files];
     this.tabs = all.map((file, index) => this.newTab(file.name, file.text, index));
     byId("tabs").replaceChildren(...this.tabs.map(({ label }) => label));

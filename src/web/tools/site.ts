@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import type { Example } from "../page/workspace.ts";
+import { type Example, newWorkspace } from "../page/workspace.ts";
 import { readExamples } from "./examples.ts";
 import { ask } from "./module.ts";
 import { MODULE, PAGE, ROOT, SITE } from "./paths.ts";
@@ -24,6 +24,12 @@ function withPicture(example: Example): Example {
 function keywords(): string[] {
   const grammar = readFileSync(join(ROOT, "grammar/q.pest"), "utf8");
   return [...new Set(grammar.match(/(?<=\^")[a-z]+(?=")/g))];
+}
+
+function builtInPieces(): string[] {
+  const { model } = ask("read", { problem: newWorkspace("any.q", "board 1\nplace 1 king") }).reply;
+  if (!model) throw new Error("the module cannot read the smallest problem");
+  return model.pieces;
 }
 
 /** Each file's name has its hash, so that a browser never mixes two versions of the site. */
@@ -61,6 +67,7 @@ const constants = {
   MODULE_URL: module,
   WORKER_URL: (await bundle(join(PAGE, "worker.ts"))).output(".js"),
   KEYWORDS: keywords(),
+  PIECES: builtInPieces(),
   EXAMPLES: readExamples().map(withPicture),
 };
 const define = Object.fromEntries(
