@@ -72,7 +72,7 @@ board n
 block where (row * row * ${round + 3} + col * 7 + row * col) % 11 < 3
 place ${pieces[round % pieces.length]}`;
     const { count } = ask("count", { problem: newWorkspace("holes.q", text) }).reply;
-    assert.equal(`${count}\n`, command(["-", "--strategy=links"], text), text);
+    assert.equal(`${count}\n`, command(["-", "--from=q", "--strategy=links"], text), text);
   }
   const queens = newWorkspace("queens.q", "board 14\nplace 14 queens");
   assert.equal(ask("count", { problem: queens }).reply.count, "365596");
