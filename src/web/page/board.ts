@@ -27,6 +27,8 @@ export class BoardView {
   /** Its own coordinates are those of the cells, one unit to a cell. */
   private readonly overlay = document.createElementNS(SVG, "g");
   private readonly layers = new Map<Layer, SVGPathElement>();
+  /** Marks may come before the board that they are for. */
+  private readonly marked = new Map<Layer, Cell[]>();
   cursor: Cell | undefined;
   /** Where the keyboard left the cursor. */
   private resting: Cell = [1, 1];
@@ -54,11 +56,15 @@ export class BoardView {
     this.size = [board?.rows ?? 0, board?.cols ?? 0];
     if (picture === this.picture) return;
     this.picture = picture;
-    if (picture === null) return;
+    if (picture === null) {
+      this.point(undefined);
+      return;
+    }
     const parsed = new DOMParser().parseFromString(picture, "image/svg+xml").documentElement;
     this.svg = parsed instanceof SVGSVGElement ? parsed : undefined;
     this.frame.replaceChildren(parsed);
     this.placeOverlay();
+    for (const [layer, cells] of this.marked) this.mark(layer, cells);
     if (this.cursor) this.point(this.clamp(this.cursor));
   }
 
@@ -78,10 +84,11 @@ export class BoardView {
   }
 
   mark(layer: Layer, cells: Cell[]): void {
+    this.marked.set(layer, cells);
     const shape = (top: number, left: number) =>
       ({
         listed: `M${left} ${top}h.24l-.24 .24z`,
-        attacked: `M${left + 0.36} ${top + 0.5}a.14 .14 0 1 0 .28 0a.14 .14 0 1 0 -.28 0`,
+        attacked: `M${left + 0.1} ${top + 0.5}a.4 .4 0 1 0 .8 0a.4 .4 0 1 0 -.8 0`,
         different: `M${left + 0.06} ${top + 0.06}h.88v.88h-.88z`,
         cursor: `M${left + 0.03} ${top + 0.03}h.94v.94h-.94z`,
       })[layer];

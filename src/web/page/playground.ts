@@ -54,11 +54,17 @@ export class Playground {
 
   /** Shows the session's workspace from the start. */
   load(): void {
-    const { name, seed } = this.workspace;
+    const { name, question, seed } = this.workspace;
     document.title = `${name} · qsolve playground`;
     byId<HTMLSelectElement>("format").value = isDlx(name) ? "dlx" : "q";
     byId<HTMLInputElement>("seed").value = String(seed);
     this.case = this.goal = undefined;
+    for (const input of byId("questions").querySelectorAll("input")) {
+      [input.checked, input.disabled] = [input.value === question, false];
+    }
+    for (const id of ["cases", "sampling", "grouping"]) byId(id).hidden = true;
+    byId("diagnostics").replaceChildren();
+    this.showGroups([]);
     this.editor.open(this.workspace);
     this.parameters.show([]);
     this.answer.clear();
@@ -166,6 +172,7 @@ export class Playground {
     this.tools.show(board);
     this.showGroups(board?.kinds.slice(0, MOST_GROUPS).map(kindName) ?? []);
     this.board.mark("listed", board?.picture ? listedCells(workspace.text, board) : []);
+    this.pointAt(this.board.cursor);
   }
 
   private showGroups(names: string[]): void {
@@ -189,7 +196,7 @@ export class Playground {
 
   private pointAt(cell: Cell | undefined): void {
     this.describeCell();
-    if (this.case) this.tools.showAttacks(this.workspace, cell);
+    this.tools.showAttacks(this.workspace, this.case && cell);
   }
 
   /** Names the cell under the cursor, for a screen reader too. */

@@ -192,6 +192,15 @@ visit("a click edits the text, and the count and the heat map follow", async (pa
   assert.equal(await text(page), QUEENS.replace("count", "fix queen at a1\ncount"));
   await press(page, "Undo");
   await answers(page, "88 solutions");
+  await page.reload();
+  await marks(page, "listed", 1);
+  await choose(page, "Fix queen");
+  await cell(page, 8, 1).hover({ force: true });
+  await marks(page, "attacked", 21);
+  await page.goto(linkTo("board 9\nplace 1 king"));
+  await answers(page, "81 solutions");
+  await marks(page, "attacked", 0);
+  await marks(page, "listed", 0);
 
   await write(
     page,
