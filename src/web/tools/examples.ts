@@ -6,6 +6,8 @@ import { usedPaths } from "../page/statements.ts";
 import { type Example, newWorkspace, withoutExtension } from "../page/workspace.ts";
 import { PROBLEMS } from "./paths.ts";
 
+const PLAINEST = ["queens.q", "twon.q"];
+
 function read(path: string): string {
   return readFileSync(join(PROBLEMS, path), "utf8");
 }
@@ -28,11 +30,13 @@ function summary(text: string): string {
     .trim();
 }
 
-/** The title is the file's name, unless the summary opens with a few words and a colon. */
+/** The title is the file's name, unless the summary opens with up to three words and a colon. */
 function caption(path: string, summary: string): { title: string; summary: string } {
-  const capital = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
+  // A letter that stands alone, such as n, is a variable.
+  const capital = (words: string) => words.replace(/^(a|[a-z](?=[a-z]))/, (it) => it.toUpperCase());
   const name = withoutExtension(basename(path)).replaceAll("-", " ");
-  const [, title = name, rest = summary] = /^([^:.,]{1,24}): (.*)/.exec(summary) ?? [];
+  const [, title = name, rest = summary] =
+    /^((?:[^:., ]+ ){0,2}[^:., ]+): (.*)/.exec(summary) ?? [];
   return { title: capital(title), summary: capital(rest) };
 }
 
@@ -41,11 +45,12 @@ export function dataPath(path: string): string | undefined {
   return existsSync(join(PROBLEMS, data)) ? data : undefined;
 }
 
-/** Those at the top of the folder come first. */
+/** Those at the top of the folder come first, and of them the plainest. */
 export function readExamples(): Example[] {
   const all = readdirSync(PROBLEMS, { recursive: true, encoding: "utf8" });
   const paths = all.filter((path) => /\.(q|dlx)$/.test(path)).sort();
-  paths.sort((a, b) => Number(a.includes("/")) - Number(b.includes("/")));
+  const rank = (path: string) => (PLAINEST.includes(path) ? 0 : path.includes("/") ? 2 : 1);
+  paths.sort((a, b) => rank(a) - rank(b));
   return paths.map((path) => {
     const [text, data] = [read(path), dataPath(path)];
     const workspace = newWorkspace(basename(path), text, data && read(data));
