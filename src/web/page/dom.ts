@@ -38,10 +38,13 @@ export function download(name: string, contents: string, type: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export function dismiss(): void {
+  byId("notice").replaceChildren();
+}
+
 /** Shows a message until it is dismissed or the next one comes. */
 export function notify(message: string, action?: { label: string; run(): void }): void {
   const notice = byId("notice");
-  const dismiss = () => notice.replaceChildren();
   notice.replaceChildren(element("span", {}, ...withCode(message)));
   if (action) {
     const run = () => {

@@ -1,6 +1,6 @@
 /** The open workspace, and the care that none of a visitor's work is lost. */
 
-import { notify } from "./dom.ts";
+import { dismiss, notify } from "./dom.ts";
 import { lastOpened, type Opened, rememberOpened, saveDraft } from "./drafts.ts";
 import { newWorkspace, type Workspace } from "./workspace.ts";
 
@@ -50,6 +50,7 @@ export class Session {
     [this.opened, this.isAtRisk] = [next, false];
     rememberOpened(next);
     this.replaced();
+    dismiss();
     const back = () => {
       this.open(previous);
       if (wasAtRisk) this.saveEdit();
@@ -57,7 +58,7 @@ export class Session {
     const { name } = previous.workspace;
     if (wasAtRisk) notify(`\`${name}\` is not stored.`, { label: "Go back", run: back });
     else if (previous.key && previous.key !== next.key) {
-      notify(`Your \`${name}\` is kept with the examples.`, { label: "Go back", run: back });
+      notify(`Your \`${name}\` is kept under Examples.`, { label: "Go back", run: back });
     }
   }
 }

@@ -64,8 +64,10 @@ function answered(run: Run, count: string): Wording {
         headline: `${found} random samples`,
         detail: `Each solution is equally likely. The command draws the same with \`--sample=${found} --seed ${run.problem.seed}\`.`,
       };
-    case "heatmap":
-      return { headline: solutions(count, run), detail: "How many of them use each place." };
+    case "heatmap": {
+      const part = run.stated.board ? "cell" : "option";
+      return { headline: solutions(count, run), detail: `Each ${part} shows how many use it.` };
+    }
     case "forced":
       return { headline: "What is forced", detail: "Only what all solutions share is filled in." };
     default:
