@@ -1,11 +1,10 @@
-# 2n-queens: n black and n white queens share a board with holes. Two queens of
-# one colour must not attack each other. Source: Lanqiao BASIC-27.
+# 2n-queens: in how many ways can n black and n white queens stand on a board with
+# holes, if no two of one colour attack each other? Source: Lanqiao BASIC-27.
 #
-#   qsolve problems/twon.q                 6, from the data below
-#   qsolve problems/twon.q board.txt       the same for a judge's file
+#   qsolve problems/twon.q               6, for the data below
+#   qsolve problems/twon.q < board.txt   the same for a judge's input
 
-# The data is n, then n x n cells: 1 is free and 0 is a hole.
-input n, free[n, n] of "01"
+input n, free[n, n] of "01"  # n, and then the cells: 1 is free and 0 is a hole
 board n x n
 block where free == 0
 

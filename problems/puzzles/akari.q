@@ -5,7 +5,7 @@
 #
 # The data is the size, and then the cells: `.` is open, and `#` or a number is a wall.
 input r, c, clue[r, c] of labels
-piece bulb "*" = rook
+piece bulb "○" = rook
 
 board clue
 wall where clue != "."

@@ -5,7 +5,7 @@
 #
 # The data is the size, and then the numbers.
 input r, c, number[r, c]
-piece shade = wazir
+piece shade "■" = wazir
 board number
 place any shades
 

@@ -4,7 +4,7 @@
 #
 # The data is the size and the number of mines, and then the cells: `.` is unknown.
 input r, c, total, clue[r, c] of labels
-piece mine "*" = nothing
+piece mine "✹" = nothing
 
 board clue
 block where clue != "."

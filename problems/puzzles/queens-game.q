@@ -1,7 +1,7 @@
 # One crown in every row, column and region, and no two crowns touching. Setters can
 # check that a puzzle has only one solution with --unique. Source: LinkedIn's Queens.
 input region[] of labels
-piece crown "Q" = rook + ferz
+piece crown "♛" = rook + ferz
 board region
 place rows crowns
 require 1 crown per region

@@ -5,7 +5,7 @@
 #
 # The data is the size, the totals of the rows and of the columns, and then the cells.
 input r, c, across[r], down[c], field[r, c] of ".T"
-piece tent = king
+piece tent "▲" = king
 board field
 block where field == "T"
 

@@ -34,7 +34,7 @@ impl Bfile {
         }
     }
 
-    /// A batch has checked its ranges before it starts, but merged shards may have any.
+    /// Most batches check their ranges before they start, but merged shards may have any.
     fn check_rises(&mut self, label: &Label) -> Result<()> {
         let &[(ref name, value)] = &label.parameters[..] else { return Ok(()) };
         match self.previous.replace(value) {

@@ -37,6 +37,7 @@ const PIECES: [(&str, Paint); PIECE_PAINTS] = [
 
 pub(crate) const REGION_COUNT: u32 = 12;
 
+/// None is grey, which is the paint of a blocked cell.
 const REGIONS: [Paint; REGION_COUNT as usize] = [
     paint(174, "#f6b8b0", true),
     paint(110, "#b3d1f2", true),
@@ -45,7 +46,7 @@ const REGIONS: [Paint; REGION_COUNT as usize] = [
     paint(140, "#d5c0ec", true),
     paint(73, "#aee3df", true),
     paint(173, "#fac9a0", true),
-    paint(247, "#d9d9d9", true),
+    paint(116, "#c9ecfa", true),
     paint(143, "#dde69c", true),
     paint(175, "#f7c6e0", true),
     paint(104, "#bcc0f0", true),
