@@ -77,7 +77,8 @@ impl<W: Write + Send> Batch<W> {
         let ranged = defines.iter().any(|define| define.is_range);
         if presentation.format == Format::Bfile {
             // A time limit may end the file before its first gap, which is then refused when it comes.
-            let uneven = defines::uneven_first_range(&defines).filter(|_| !options.has_time_limit());
+            let uneven =
+                defines::uneven_first_range(&defines).filter(|_| !options.has_time_limit());
             uneven.map_or(Ok(()), |it| Err(bfile::does_not_rise(it)))?;
             // Without a range, a single value may be the index, so the labels must hold it.
             defines.iter_mut().for_each(|define| define.is_range |= !ranged);

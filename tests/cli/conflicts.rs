@@ -158,7 +158,7 @@ fn a_single_case_says_why() {
 
 #[test]
 fn a_run_gives_up_where_the_work_is_more_than_a_moment() {
-    let text = "board 130\nplace any rooks\nfix rook at (1, 1), (1, 2)\nrequire 1 rook per row";
+    let text = "board 400\nplace any rooks\nfix rook at (1, 1), (1, 2)\nrequire 1 rook per row";
     let scratch = Scratch::new().file("a.q", text);
     assert!(!scratch.line("a.q").stderr.contains("a.q:3"));
     assert!(scratch.line("explain a.q").answer().contains("a.q:3: fix rook at (1, 2)"));

@@ -221,7 +221,7 @@ fn every_form_changes_the_fingerprint() {
     let rules = rules.map(|rule| ("box(1, 2)", rule));
     let mut seen = HashSet::new();
     for (moves, rule) in moves.map(|moves| (moves, "")).into_iter().chain(rules) {
-        let places = "place 1 p of each colour\nplace 0 stones of each colour";
+        let places = "place 1 p of each colour\nplace 0 stones of each colour\nignore attacks within colours";
         let text = format!("piece p = {moves}\ncolours 2\nboard 3\n{places}\n{rule}");
         assert!(seen.insert(fingerprint(&text)), "{text}");
     }

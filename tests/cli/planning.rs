@@ -49,7 +49,7 @@ const OPTIMA: &[&str] = &[
      require as many black as white; maximize white",
 ];
 
-/// The plan's first line, which has the work, and what finished in each portfolio. Where there is
+/// The steps, the plan's first line, which has the work, and what finished in each portfolio. Where there is
 /// no portfolio, the last line names the method.
 fn summary(problem: &str) -> String {
     let scratch = Scratch::new().file("p.q", format!("{WEIGHT}\n{}", problem.replace("; ", "\n")));
@@ -57,13 +57,15 @@ fn summary(problem: &str) -> String {
     let output = scratch.command(&flags).env("QSOLVE_CPU", "portable").output().unwrap();
     let stats = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{problem}\n{stats}");
-    let plan: Vec<&str> = stats.lines().filter(|line| line.starts_with("  ")).collect();
+    let from_plan = stats.lines().skip_while(|line| !line.starts_with("plan:")).skip(1);
+    let plan: Vec<&str> = from_plan.take_while(|line| line.starts_with("  ")).collect();
+    let steps = stats.lines().find(|line| line.starts_with("steps:")).unwrap();
     let mut winners: Vec<_> = plan.iter().filter_map(|it| it.split_once(" (finished)")).collect();
     if winners.is_empty() {
         winners.extend(plan[plan.len() - 1].split_once(':'));
     }
     let winners: String = winners.iter().map(|(line, _)| format!("  {}\n", line.trim())).collect();
-    format!("{problem}\n{}\n{winners}\n", plan[0])
+    format!("{problem}\n  {steps}\n{}\n{winners}\n", plan[0])
 }
 
 #[test]

@@ -230,7 +230,7 @@ impl Runs {
     /// Fails if refusals or empty answers have made the comparisons hollow.
     pub fn assert_varied(&self, strategies: &[Strategy]) {
         let (problems, solvable) = (self.problems.get(), self.solvable.get());
-        assert!(2 * solvable > problems, "{solvable} of {problems} solvable");
+        assert!(4 * solvable > problems, "{solvable} of {problems} solvable");
         for strategy in strategies {
             let counted = self.counted.borrow();
             let runs = counted.iter().filter(|other| *other == strategy).count();

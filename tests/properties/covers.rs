@@ -74,7 +74,7 @@ impl Cover {
         solutions.sort();
         let numbers =
             |chosen: &[usize]| chosen.iter().map(|one| format!("{one} ")).collect::<String>();
-        let spell = |chosen: &Vec<usize>| format!(":{}", numbers(chosen));
+        let spell = |chosen: &Vec<usize>| format!(":;{}", numbers(chosen));
         Expected {
             count: solutions.len().into(),
             optimum,

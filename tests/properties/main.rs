@@ -1,6 +1,6 @@
 //! Random problems through the library, on every strategy, against answers found independently.
 //!
-//! The seeds are fixed. `QSOLVE_TEST_EFFORT=20` runs twenty times the cases, and
+//! The seeds are fixed. `QSOLVE_TEST_SCALE=20` runs twenty times the cases, and
 //! `QSOLVE_TEST_SEED=7` runs others.
 
 mod board;
@@ -39,7 +39,7 @@ fn setting(name: &str) -> u32 {
 /// Runs `test` on random bytes for a problem, and random choices for the ways to solve it.
 fn for_random(cases: u32, test: impl Fn(&[u8], Choices, &Runs) -> Outcome) -> Runs {
     let mut runner = TestRunner::new(Config {
-        cases: cases * setting("QSOLVE_TEST_EFFORT"),
+        cases: cases * setting("QSOLVE_TEST_SCALE"),
         rng_seed: RngSeed::Fixed(setting("QSOLVE_TEST_SEED").into()),
         max_global_rejects: u32::MAX,
         max_shrink_iters: 3000,

@@ -139,7 +139,7 @@ fn what_is_too_large_is_refused_before_it_is_written() {
     for text in [
         "board 2000; place any grasshoppers",
         "board 200 torus; place any lions; place any stones",
-        "board 200; place any queens; place any stones; shield stones
+        "board 200; place any queens; place any stones; shield stones; ignore attacks
          require 1 queen attacking each stone",
         "board 3; colours 12; place any kings of each colour; count distinct under colours",
         "board 1 x 20; place 1 king

@@ -9,13 +9,15 @@ use std::collections::VecDeque;
 use sha2::{Digest, Sha256};
 
 use crate::engine::Shard;
+use crate::engine::cpu::Cpu;
 use crate::engine::math::exp2;
 use crate::engine::method::Task;
 use crate::engine::method::sink::{MILLISECOND, NO_CUTOFF, Sink, Want};
 use crate::engine::methods::counting;
 use crate::engine::methods::search::bits::Bits;
+use crate::engine::methods::search::connected::Connected;
+use crate::engine::methods::search::links::Links;
 use crate::engine::methods::search::probe::estimate;
-use crate::engine::methods::search::searcher::Store;
 use crate::engine::methods::search::{Branch, Cursor, Space};
 use crate::engine::methods::sweep::{self, Order};
 use crate::engine::model::root::{Decision, Root, Roots};
@@ -139,11 +141,15 @@ fn cut(task: &Task, subproblem: &Subproblem, shards: usize) -> Result<Vec<Root>,
     };
     let (priced, subproblem) = (subproblem, plain.as_ref().unwrap_or(subproblem));
     stop.check()?;
-    let store = Store { bits: Bits::supports(&subproblem.matrix), kernel: false, bounded: false };
-    let mut space = store.plain_space(subproblem);
+    let has_bits = Bits::supports(&subproblem.matrix);
+    let space: Box<dyn Space> = match has_bits {
+        true => Box::new(Bits::coarse(subproblem, Cpu::chosen())),
+        false => Box::new(Links::new(&subproblem.matrix)),
+    };
+    let mut space = Connected::around(space, &subproblem.matrix);
     let mut sink = Sink::new(Want::First(1), subproblem, NO_CUTOFF, stop);
     let search_steps = estimate(&mut *space, &[Root::whole()], &mut sink, MILLISECOND / 50)?.steps;
-    let speed = if store.bits && Bits::has_lanes(subproblem) { KERNEL_SPEED } else { 1.0 };
+    let speed = if has_bits && Bits::has_lanes(subproblem) { KERNEL_SPEED } else { 1.0 };
     let is_long = search_steps > LONG_SEARCH * speed;
     if is_long && task.want == Want::Count && counting::is_quick(priced, task.context)? {
         return Ok(vec![whole]);

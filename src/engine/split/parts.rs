@@ -11,7 +11,6 @@ use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId, Permutation};
 
 const MOST_JOINED: usize = 64;
 /// Any other kind of constraint could tie together parts that have no item in common.
-const HANDLES: &[Feature] = &[Feature::Tints, Feature::Bounds, Feature::Weights];
 
 pub(crate) struct Parts {
     /// The part that roots may decide: the largest, unless they already decide another.
@@ -53,16 +52,20 @@ fn is_connected(matrix: &Matrix) -> bool {
 }
 
 impl Parts {
+    pub fn handles(matrix: &Matrix) -> bool {
+        Feature::are_declared(matrix, &[Feature::Tints, Feature::Bounds, Feature::Weights])
+    }
+
     /// Parts with no item in common.
     pub fn apart(subproblem: &Subproblem, roots: &[Root]) -> Option<Self> {
         let matrix = &subproblem.matrix;
-        (!is_connected(matrix) && Feature::are_declared(matrix, HANDLES))
+        (!is_connected(matrix) && Self::handles(matrix))
             .then(|| Self::without(matrix, subproblem.occurrences(), roots, &[]))?
     }
 
     /// Parts that meet only in exclusive items: 0..=1 ones, and perhaps one partition.
     pub fn joined(subproblem: &Subproblem, roots: &[Root]) -> Option<Self> {
-        Feature::are_declared(&subproblem.matrix, HANDLES).then_some(())?;
+        Self::handles(&subproblem.matrix).then_some(())?;
         let (matrix, occurrences) = (&*subproblem.matrix, subproblem.occurrences());
         let is_secondary =
             |&item: &ItemId| matrix.bounds(item).lo == 0 && is_exclusive(matrix, occurrences, item);

@@ -253,7 +253,7 @@ fn pairs_agree_with_the_search() {
         }
         let settings = Settings { quantum: 30, ..favouring("join", seed) };
         let plan = check(&matrix, Goal::Count, &by_search(&matrix), settings);
-        paired += usize::from(mentions(&plan, "first common item"));
+        paired += usize::from(mentions(&plan, "pairs"));
     }
     assert!(paired > 5, "only {paired} were paired");
 }
@@ -265,7 +265,7 @@ fn long_lists_of_permutations_are_paired_exactly() {
     matrix.ranks = Default::default();
     let outcome =
         answer(&matrix, Goal::Count, &Settings { quantum: 500_000, ..favouring("join", 0) }).0;
-    assert!(mentions(&outcome.plan, "first common item"));
+    assert!(mentions(&outcome.plan, "pairs"));
     assert_eq!(outcome.count(), (40_320u32 * 14_833).into());
 }
 

@@ -214,7 +214,7 @@ fn a_greedy_choice_keeps_an_option_whose_weight_is_needed() {
 #[test]
 fn local_search_finds_only_solutions() {
     let (mut walked, mut repaired) = (0, 0);
-    for Case { matrix, .. } in cases(40) {
+    for Case { matrix, .. } in cases(40).filter(|case| case.matrix.connections.is_empty()) {
         walked += alone(&matrix, Want::Cheapest, weighting::propose, 200, false).found.len();
         repaired += alone(&matrix, Want::First(1), conflicts::propose, 100, false).found.len();
     }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::lines::{ANY, Lines};
 use super::{Case, cases, small_budgets};
 use crate::engine::{Forced, Outline, Settings, Strategy, forced, heatmap, sample};
-use crate::matrix::{Lists, Matrix, OptionId};
+use crate::matrix::{Bounds, Lists, Matrix, OptionId};
 
 /// Each placement alone, and the options of each item that allows at most one.
 fn exclusive_sets(matrix: &Matrix) -> Lists<OptionId> {
@@ -70,7 +71,18 @@ fn a_heat_map_counts_the_listed_solutions() {
             taken.extend(kinds(&outcome.plan));
         }
     }
-    assert!(["diagram", "tally", "assumptions"].iter().all(|it| taken.contains(it)), "{taken:?}");
+    assert!(taken.contains("diagram") && taken.contains("tally"), "{taken:?}");
+}
+
+#[test]
+fn a_heat_map_of_too_many_solutions_to_list_is_counted_cell_by_cell() {
+    let matrix = Lines::rooks([14; 2], Bounds::PRIMARY, ANY).matrix(|row, col| row != col);
+    let sets = matrix.option_ids().map(|option| [option]).collect();
+    let settings = Settings { without: "sweep", ..Settings::default() };
+    let (outcome, heats) = heatmap(&matrix, &sets, &settings, &mut ()).unwrap();
+    assert!(kinds(&outcome.plan).contains(&"assumptions"));
+    // Each of a row's 13 cells is in as many of the derangements of 14 things.
+    assert_eq!(heats.unwrap(), vec![BigUint::from(32_071_101_049u64 / 13); 14 * 13]);
 }
 
 #[test]
@@ -105,7 +117,7 @@ fn deviation<T: std::hash::Hash + Eq>(
 
 #[test]
 fn samples_are_uniform_and_independent_on_every_route() {
-    let mut taken = BTreeSet::new();
+    let (mut taken, mut is_sum) = (BTreeSet::new(), false);
     for Case { seed, matrix, solutions } in
         cases(60).filter(|it| (4..100).contains(&it.solutions.len()))
     {
@@ -116,11 +128,13 @@ fn samples_are_uniform_and_independent_on_every_route() {
             let pairs = drawn.chunks_exact(2);
             assert!(deviation(pairs, solutions.len().pow(2)).abs() < 7.0, "{seed} {route:?}");
             taken.extend(route);
+            is_sum |= !matrix.balances.is_empty();
         }
     }
-    for kind in ["diagram", "lottery", "product", "sum"] {
+    for kind in ["diagram", "lottery", "product"] {
         assert!(taken.contains(kind), "no case took the route `{kind}`");
     }
+    assert!(is_sum, "no case was a sum over the amounts of a balance");
 }
 
 /// With fewer samples than solutions, the lottery has losers and a descent has several levels.

@@ -50,7 +50,13 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
 fn find_orders(task: &Task) -> Result<Vec<Order>, Stopped> {
     let (subproblem, stop) = (&*task.subproblem, &task.settings().stop);
     let Some(usual) = Order::find(subproblem, stop)? else { return Ok(Vec::new()) };
-    Ok(usual.refined(subproblem, stop)?.into_iter().chain([usual]).collect())
+    // Shards are cut so that they share out the usual order's states, and not those of another.
+    let shards = task.settings().shard.map_or(1.0, |shard| f64::from(shard.of));
+    let pays = |refined: &Order| {
+        shards == 1.0 || refined.log_states() + shards.log2() < usual.log_states()
+    };
+    let refined = usual.refined(subproblem, stop)?.filter(pays);
+    Ok(refined.into_iter().chain([usual]).collect())
 }
 
 struct Sweep<'m> {

@@ -53,7 +53,9 @@ pub(super) struct Joined<'m> {
 impl<'m> Joined<'m> {
     pub fn suits(task: &Task) -> bool {
         let is_lifted = matches!(task.want, Want::First(_)) && task.is_whole();
-        (task.want == Want::Count || is_lifted) && task.subproblem.costs.is_empty()
+        (task.want == Want::Count || is_lifted)
+            && task.subproblem.costs.is_empty()
+            && Parts::handles(task.matrix())
     }
 
     pub fn new(task: &Task<'m>, saved: Saved) -> Self {

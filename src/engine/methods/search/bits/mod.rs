@@ -59,7 +59,8 @@ pub(crate) struct Bits<'m> {
     cheapest: Cost,
     /// About how many items with weights an option holds, which makes a step slower.
     weights_per_option: Work,
-
+    /// Whether it judges an item's options by the heaviest of them alone.
+    is_coarse: bool,
     is_covering: bool,
     layouts: Vec<Layout>,
     /// For each level: the uncounted items that still need an option, the counters, and the live
@@ -133,6 +134,7 @@ impl<'m> Bits<'m> {
                 .min()
                 .unwrap_or(0),
             weights_per_option: weighted_entries.div_ceil(matrix.option_count().max(1)) as Work,
+            is_coarse: false,
             is_covering: is_covering(matrix),
             stack: [open, vec![0; counters.len()]].concat(),
             counters,
@@ -144,6 +146,11 @@ impl<'m> Bits<'m> {
         };
         bits.make_all_live();
         bits
+    }
+
+    /// Shards are cut by this search, which prunes less. See `run/shard.rs`.
+    pub fn coarse(subproblem: &'m Subproblem, cpu: Cpu) -> Self {
+        Self { is_coarse: true, weights_per_option: 0, ..Self::new(subproblem, cpu, false) }
     }
 
     /// Whether counting can use the vector kernel.
@@ -255,7 +262,9 @@ impl<'m> Bits<'m> {
             let among =
                 count(common(self.live(), self.layout().occurrences(counter.item as usize)));
             let mut choice = Choice { need: counter.bounds.lo - times, among };
-            if counter.heaviest > 1 {
+            if self.is_coarse {
+                choice.need = choice.need.div_ceil(counter.heaviest);
+            } else if counter.heaviest > 1 {
                 choice = Choice::weighted(choice.need, self.live_weights(counter.item));
             }
             if tightest.is_none_or(|(other, _)| spare(choice) < spare(other)) {
@@ -377,11 +386,11 @@ impl Space for Bits<'_> {
             };
             *times += u64::from(entry.weight());
             let Counter { item, bounds, heaviest } = self.counters[index];
-            let (room, occurrences) =
-                (bounds.hi - *times as u32, layout.occurrences(item as usize));
+            let Some(room) = bounds.hi.checked_sub(*times as u32) else { return false };
+            let occurrences = layout.occurrences(item as usize);
             if room == 0 {
                 live.iter_mut().zip(occurrences).for_each(|(live, holder)| *live &= !holder);
-            } else if room < heaviest {
+            } else if room < heaviest && !self.is_coarse {
                 for ((live, held), options) in
                     live.iter_mut().zip(occurrences).zip(layout.options.chunks(64))
                 {
