@@ -172,7 +172,7 @@ fn a_sweep_leaves_a_long_listing_to_the_search() {
     let rules = "require at most 2 pieces per row, (col - 1) / 2";
     let scratch = Scratch::new().file("quotas.q", format!("board 6\nplace any stones\n{rules}"));
     let run = scratch.line("quotas.q --distinct --stats -j 1");
-    assert!(run.stderr.contains("bits") && !run.stderr.contains("sweep"), "{run}");
+    assert!(run.stderr.contains("bits (finished)"), "{run}");
     assert_eq!(run.answer(), "77326\n");
 }
 

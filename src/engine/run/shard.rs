@@ -141,7 +141,7 @@ fn cut(task: &Task, subproblem: &Subproblem, shards: usize) -> Result<Vec<Root>,
     };
     let (priced, subproblem) = (subproblem, plain.as_ref().unwrap_or(subproblem));
     stop.check()?;
-    let has_bits = Bits::supports(&subproblem.matrix);
+    let has_bits = Bits::is_small(&subproblem.matrix);
     let space: Box<dyn Space> = match has_bits {
         true => Box::new(Bits::coarse(subproblem, Cpu::chosen())),
         false => Box::new(Links::new(&subproblem.matrix)),

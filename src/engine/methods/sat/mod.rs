@@ -27,6 +27,8 @@ use crate::stop::Stopped;
 /// It leaves a task with more solutions than this to the search, since each slows the next.
 const MOST_SOLUTIONS: usize = 64;
 const MOST_IF_FORCED: usize = 1000;
+/// For how many quanta a count is tried as if it were a puzzle with one or two solutions.
+const PUZZLE_TRIAL: f64 = 200.0;
 /// The sizes of all costs together stay below this, so that the solver's sums cannot overflow.
 const LARGEST_TOTAL: Cost = 1 << 60;
 
@@ -81,13 +83,16 @@ impl<'m> Method<'m> for Clauses<'m> {
     fn estimate(&self) -> Estimate {
         let setup = self.task.per_entry(2.0 * WORK_PER_LITERAL as f64) + self.task.quanta(0.5);
         let next = if self.learner.is_some() { 0.0 } else { setup };
-        let wants_few = match self.task.want {
-            Want::Cheapest => true,
-            Want::First(most) => most <= MOST_SOLUTIONS as u64,
+        let has_few = self.learner.as_ref().is_some_and(|it| it.found.len() < 3);
+        match self.task.want {
+            Want::Cheapest => Estimate::open_ended(next),
+            Want::First(most) if most <= MOST_SOLUTIONS as u64 => Estimate::open_ended(next),
             // A count of a puzzle's few solutions is a search for them.
-            Want::Count | Want::Every => self.learner.as_ref().is_some_and(|it| it.found.len() < 3),
-        };
-        if wants_few { Estimate::open_ended(next) } else { Estimate::unlikely(next) }
+            Want::Count | Want::Every if has_few => {
+                Estimate::on_trial(self.task.quanta(PUZZLE_TRIAL), next)
+            }
+            _ => Estimate::unlikely(next),
+        }
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {

@@ -106,7 +106,7 @@ impl Store {
         Self { bits, kernel: true, bounded: false }
     }
 
-    fn plain_space<'s>(self, subproblem: &'s Subproblem) -> AnySpace<'s> {
+    pub fn plain_space<'s>(self, subproblem: &'s Subproblem) -> AnySpace<'s> {
         let space: AnySpace = if self.bits {
             Box::new(Bits::new(subproblem, Cpu::chosen(), self.kernel && !self.bounded))
         } else {

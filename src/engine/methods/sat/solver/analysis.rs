@@ -88,7 +88,7 @@ impl Solver {
             self.note_use(reason);
             self.explain(literal, reason, &mut reasons);
         }
-        self.order.bump(&mut self.analysis.marked, &self.trail, &mut self.work);
+        self.order.bump(&self.analysis.marked, &mut self.work);
         self.minimise(&mut learnt);
         for literal in self.analysis.marked.drain(..) {
             self.analysis.marks[literal.variable()] = Mark::Unseen;

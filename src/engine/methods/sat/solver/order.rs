@@ -38,7 +38,7 @@ impl Order {
     }
 
     /// Rewards the variables of one conflict.
-    pub fn bump(&mut self, literals: &mut [Literal], _trail: &Trail, work: &mut Work) {
+    pub fn bump(&mut self, literals: &[Literal], work: &mut Work) {
         *work += WORK_PER_BUMP * literals.len() as Work;
         for literal in literals {
             self.activities[literal.variable()] += self.increment;

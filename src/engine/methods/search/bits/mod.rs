@@ -25,7 +25,10 @@ use crate::matrix::{Bounds, Cost, ItemId, Matrix, OptionId};
 use crate::stop::Stopped;
 
 /// The table of compatible options grows with the square of this.
-pub(crate) const MOST_OPTIONS: usize = 8192;
+const MOST_OPTIONS: usize = 8192;
+/// Where items have `DENSE` options on average, a step of `links` is so slow that a larger table pays.
+const MOST_DENSE_OPTIONS: usize = 32_768;
+const DENSE: usize = 256;
 const MOST_ROW_BYTES: u64 = 32 << 20;
 const NOT_COUNTED: u32 = u32::MAX;
 
@@ -81,6 +84,15 @@ struct State<'s> {
 
 impl<'m> Bits<'m> {
     pub fn supports(matrix: &Matrix) -> bool {
+        let options = matrix.option_count();
+        Self::is_small(matrix)
+            || (options <= MOST_DENSE_OPTIONS
+                && matrix.options.values().len() >= DENSE * matrix.items.len()
+                && Rows::new(matrix).count() as u64 * options as u64 / 8 <= MOST_ROW_BYTES)
+    }
+
+    /// The cut into shards depends on this test, so it must not change.
+    pub fn is_small(matrix: &Matrix) -> bool {
         let options = matrix.option_count();
         let tinted = || matrix.options.values().iter().filter(|entry| entry.tint() != 0).count();
         options <= MOST_OPTIONS
