@@ -18,7 +18,7 @@ KING = WAZIR + leaps(1, 1)
 
 
 def square(n: int) -> list[Cell]:
-    return list(product(range(n), repeat=2))
+    return list(product(range(n), range(n)))
 
 
 def with_holes(rng: Random, n: int, share: float) -> set[Cell]:

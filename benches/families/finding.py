@@ -74,7 +74,8 @@ def queen_colouring(rng: Random, n: int) -> Problem:
     for line, colour in product(lines, colours):
         model.between(int(len(line) == n), model.each(line, colour), 1)
     # The colours can be permuted, so the longest line may have them in order.
-    for colour, cell in enumerate(max(lines, key=len)):
+    longest = max(lines, key=len)
+    for colour, cell in enumerate(longest):
         model.clause([model.var(cell, colour)])
     text = [f"colours {n}", "place any queens of each colour", "ignore attacks between colours"]
     return Problem([*board(n, cells), *text, "require 1 queen per (row, col) where open"], model)

@@ -218,6 +218,7 @@ impl Checkpoint {
     /// Takes a case that is begun from its saved state to its end, or to the next stop.
     pub(crate) fn finish(&mut self, mut run: Run, fingerprint: &str) -> Result<Answer> {
         let (place, name) = (self.places[fingerprint], self.name());
+        run.make_storable()?;
         let state = self.body.cases[place].state.as_deref().map(|state| SEAL.parse(state));
         run.settings.resume = state.transpose().map_err(|error| error.in_file(&name))?;
         run.settings.save_every = Some(self.every);

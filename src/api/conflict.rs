@@ -253,7 +253,7 @@ impl<'a> Search<'a> {
             Err(_) => return Ok(self.unbuilt()),
             Ok(problem) => problem,
         };
-        let wanted = Wanted { symmetries: true, equivalence: false };
+        let wanted = Wanted { symmetries: true, ..Wanted::default() };
         let compiled = match compile::compile(&problem, wanted, stop) {
             Err(CompileError::Stopped) => return Err(Stopped.into()),
             Err(_) => return Ok(self.unbuilt()),

@@ -60,20 +60,29 @@ impl Run {
         case.check(goal, settings.shard.is_some())?;
         let settings = Settings { by_cost: counting.by, modulus: counting.modulus, ..settings };
         settings.stop.check()?;
-        let mut compiled = None;
-        if let Some(board) = case.board() {
-            let wanted = Wanted {
-                symmetries: settings.symmetry,
-                equivalence: matches!(goal, Goal::Distinct | Goal::AllDistinct),
-            };
-            let made = compile::compile(&board.problem, wanted, &settings.stop);
-            let compiled = compiled.insert(made.map_err(|error| board.explain_failure(error))?);
-            if board.problem.by && !counting.by {
-                compiled.matrix.costs = None;
-            }
-        }
         let (sense, progress) = (case.sense(), options.progress_hook());
-        Ok(Self { case: case.clone(), compiled, goal, sense, settings, progress, witness: true })
+        let case = case.clone();
+        let mut run = Self { case, compiled: None, goal, sense, settings, progress, witness: true };
+        run.compile(run.settings.shard.is_some())?;
+        Ok(run)
+    }
+
+    /// Gives the run the matrix whose options a checkpoint can name.
+    pub fn make_storable(&mut self) -> Result<()> {
+        let is_storable = self.compiled().is_none_or(|compiled| compiled.is_storable);
+        if is_storable { Ok(()) } else { self.compile(true) }
+    }
+
+    fn compile(&mut self, storable: bool) -> Result<()> {
+        let Some(board) = self.case.board() else { return Ok(()) };
+        let equivalence = matches!(self.goal, Goal::Distinct | Goal::AllDistinct);
+        let wanted = Wanted { symmetries: self.settings.symmetry, equivalence, storable };
+        let made = compile::compile(&board.problem, wanted, &self.settings.stop);
+        let compiled = self.compiled.insert(made.map_err(|error| board.explain_failure(error))?);
+        if board.problem.by && !self.settings.by_cost {
+            compiled.matrix.costs = None;
+        }
+        Ok(())
     }
 
     pub fn matrix(&self) -> &Matrix {

@@ -11,11 +11,13 @@ use super::origin::Origin;
 use crate::matrix::{Cost, Lists, Matrix, OptionId};
 use crate::problem::{Link, Placement, Problem, Sense};
 
-/// The parts of a matrix that cost time and that not every run needs.
+/// What a run asks of its matrix. The first two cost time, and not every run needs them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wanted {
     pub symmetries: bool,
     pub equivalence: bool,
+    /// Checkpoints and shards name options by number, so theirs must be the same in every version.
+    pub storable: bool,
 }
 
 #[derive(Debug)]
@@ -34,6 +36,8 @@ pub(crate) struct Compiled {
     pub symmetries: Vec<String>,
     /// Why there is no solution, where presolving shows it.
     pub impossible: Option<String>,
+    /// Whether it is the matrix that [`Wanted::storable`] asks for.
+    pub is_storable: bool,
 }
 
 impl Compiled {

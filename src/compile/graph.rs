@@ -6,6 +6,7 @@ use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::visit::EdgeRef;
 
 use super::classes::Classes;
+use super::compiled::Wanted;
 use super::conditions::Conditions;
 use super::context::Context;
 use super::error::{CompileError, Result};
@@ -181,7 +182,7 @@ fn present_nodes(context: &Context, classes: &Classes) -> FixedBitSet {
 pub(crate) fn attack_graph(problem: &Problem, stop: &Stop) -> Result<UnGraph<Placement, ()>> {
     let context = Context::new(problem, stop)?;
     let (grid, options) = (&context.grid, &context.options);
-    let conditions = Conditions::new(&context)?;
+    let conditions = Conditions::new(&context, Wanted::default())?;
     if !conditions.bans_are_plain() {
         return Err(CompileError::TooLarge(
             "a graph cannot hold attacks that depend on other pieces".to_owned(),

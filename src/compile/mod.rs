@@ -56,7 +56,7 @@ use translate::translate;
 /// equivalence only where that rules out a fold.
 pub(crate) fn compile(problem: &Problem, wanted: Wanted, stop: &Stop) -> Result<Compiled> {
     let context = &Context::new(problem, stop)?;
-    let conditions = &Conditions::new(context)?;
+    let conditions = &Conditions::new(context, wanted)?;
     let mut compiled = translate(context, conditions, wanted)?;
     // A subcase is always folded, so its numbers would not be those of a matrix that is not.
     let is_tied = !problem.symmetric.is_empty() && compiled.orbits.is_none();

@@ -1,6 +1,10 @@
 //! Proposes motions of the board and swaps of colours, and keeps those that map the items, their
 //! tints and bounds, the balances, the costs and the rules that are not yet written to themselves.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::compiled::Wanted;
 use super::conditions::Conditions;
 use super::context::{Context, MOST_SYMMETRIC_ENTRIES, MOST_SYMMETRIC_OPTIONS};
@@ -11,6 +15,7 @@ use super::index::Index;
 use super::motions::{Map, Motion, Turn, Turns};
 use super::{equivalence, sentences};
 use crate::matrix::{Cost, Equivalence, ItemId, Permutation};
+use crate::problem::Placement;
 
 /// The entries that may be read to try swaps of colours.
 const SWAP_EFFORT: usize = 20_000_000;
@@ -98,13 +103,16 @@ impl Search<'_> {
         let mut tries = 1 + SWAP_EFFORT / self.draft.occurrences.values().len().max(1);
         // The last colour of each set that is known to be interchangeable.
         let mut lasts = Vec::new();
+        let signatures = self.colour_signatures();
         'colours: for colour in 0..problem.colours.len() {
             for last in &mut lasts {
                 if tries == 0 {
                     return Ok(());
                 }
                 tries -= 1;
-                if self.offer(None, Some((*last, colour)))? {
+                if signatures[*last] == signatures[colour]
+                    && self.offer(None, Some((*last, colour)))?
+                {
                     *last = colour;
                     continue 'colours;
                 }
@@ -123,6 +131,25 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// For each colour, a hash of the items that it meets on each cell. Colours can be swapped only
+    /// if these are equal, which spares a puzzle with givens a try at each pair.
+    fn colour_signatures(&self) -> Vec<u64> {
+        let Context { problem, options, .. } = self.context;
+        let mut signatures = vec![0u64; problem.colours.len()];
+        for item in self.draft.live_ids().take_while(|_| problem.colours.len() > 2) {
+            let (bounds, size) = (self.draft.item(item).bounds, self.draft.size(item));
+            let held = self.draft.occurrences[item].iter().map(|it| it.option);
+            for option in held.filter(|option| options.ids().contains(option)) {
+                let Placement { kind, cell, .. } = options.placement(option);
+                if let Some(colour) = problem.kinds[kind as usize].colour {
+                    let hash = FxBuildHasher.hash_one((cell, bounds.lo, bounds.hi, size));
+                    signatures[colour] = signatures[colour].wrapping_add(hash.wrapping_mul(hash));
+                }
+            }
+        }
+        signatures
     }
 
     /// Whether this is a symmetry. If so, and if it moves an option, it becomes a generator.

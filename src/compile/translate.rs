@@ -18,7 +18,7 @@ use crate::stop::Stop;
 /// A matrix without subcases, costs or ranks.
 pub(super) fn compile_whole(problem: &Problem, wanted: Wanted, stop: &Stop) -> Result<Compiled> {
     let context = &Context::new(problem, stop)?;
-    translate(context, &Conditions::new(context)?, wanted)
+    translate(context, &Conditions::new(context, wanted)?, wanted)
 }
 
 pub(super) fn translate(
@@ -85,6 +85,7 @@ pub(super) fn translate(
         deductions: findings.deductions,
         symmetries: names,
         impossible,
+        is_storable: wanted.storable || !conditions.have_hops(),
     })
 }
 

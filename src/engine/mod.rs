@@ -192,11 +192,11 @@ fn plan_for<'m>(
 
 fn refuse_unsupported(task: &Task, lists: bool, variants: usize) -> Result<(), Refusal> {
     let (matrix, settings) = (task.matrix(), task.settings());
-    let is_stored =
-        settings.shard.is_some() || settings.resume.is_some() || settings.save_every.is_some();
     let candidates = || Brute::new(&task.subproblem).candidates() * variants as f64;
     let reason = match settings.strategy {
-        _ if is_stored && lists => "only a count or an optimum can be sharded or saved".to_owned(),
+        _ if settings.is_stored() && lists => {
+            "only a count or an optimum can be sharded or saved".to_owned()
+        }
         strategy if !rules::is_handled(matrix, strategy) => {
             "this strategy cannot handle all the rules of this problem".to_owned()
         }

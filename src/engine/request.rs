@@ -109,6 +109,11 @@ static WITHOUT: LazyLock<String> =
     LazyLock::new(|| std::env::var("QSOLVE_WITHOUT").unwrap_or_default());
 
 impl Settings {
+    /// Whether the run is a shard, or has a checkpoint.
+    pub(super) fn is_stored(&self) -> bool {
+        self.shard.is_some() || self.resume.is_some() || self.save_every.is_some()
+    }
+
     pub(super) fn uses(&self, name: &str) -> bool {
         self.without.split(',').all(|unused| unused != name)
     }

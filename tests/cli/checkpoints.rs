@@ -156,9 +156,11 @@ fn a_failed_save_keeps_the_last_good_file() {
 fn stored_version_2_files_are_finished_and_merged() {
     let stored = |name| fs::read_to_string(format!("{ROOT}/tests/stored/v2/{name}.json")).unwrap();
     let scratch = samples()
+        .file("hoppers.q", "board 5\nplace any grasshoppers")
         .file("boards.q", "board 14 x 29\nwall where col == 15\nplace any queens\nrequire 1 queen per (row, col > 15) where col != 15");
     for (name, problem, answer) in [
         ("product", "boards.q", "133660435216\n"),
+        ("hoppers", "hoppers.q", "179983\n"),
         ("sweep", "kings.q -D n=20 --mod 1000000007", "840602829\n"),
         ("optimum", "heavy.q -D n=22 -q", "475\n"),
     ] {

@@ -39,6 +39,7 @@ const RELEASED: &[(u64, &str)] = &[
     ),
     (159599387289690, "board 6; place any kings; count by kings"),
     (77586712026125, "board 5; place 3 grasshoppers"),
+    (37384420041836, "board 4 x 5; place any grasshoppers"),
     (53458366637306, "board 96; place 1 stone"),
 ];
 

@@ -81,6 +81,14 @@ fn every_example_has_its_known_answer_and_its_snapshot() {
 }
 
 #[test]
+fn every_example_is_in_the_index() {
+    let index = include_str!("../../problems/README.md");
+    for (name, _) in ANSWERS {
+        assert!(index.contains(&format!("]({name})")), "{name}");
+    }
+}
+
+#[test]
 fn the_first_three_give_the_same_output_under_each_strategy() {
     // Brute force takes seconds on the six rows of the file's own data.
     let scratch = Scratch::new().file("five.txt", format!("5 0{}", " 1".repeat(24)));

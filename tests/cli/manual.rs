@@ -11,7 +11,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::support::{BINARY, ROOT, Scratch};
+use crate::support::{BINARY, ROOT, Scratch, run};
 
 /// Each block's info string and text.
 fn blocks(page: &str) -> Vec<(&str, &str)> {
@@ -80,11 +80,35 @@ fn check(page: &Path) -> (usize, Vec<String>) {
 #[test]
 fn every_example_in_the_manual_is_true() {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
-    let pages = docs.map(|entry| entry.unwrap().path()).chain([Path::new(ROOT).join("README.md")]);
+    let pages = docs
+        .map(|entry| entry.unwrap().path())
+        .chain(["README.md", "problems/README.md"].map(|name| Path::new(ROOT).join(name)));
     let pages = pages.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
     let (ran, faults): (Vec<_>, Vec<_>) = pages.map(|page| check(&page)).unzip();
     assert!(ran.iter().sum::<usize>() >= 20, "too few examples were found");
     assert!(faults.concat().is_empty(), "{}", faults.concat().join("\n\n"));
+}
+
+/// Each picture in `docs/pictures`, and the arguments that draw it.
+const PICTURES: [(&str, &str); 5] = [
+    ("twon", "problems/twon.q --all"),
+    ("nightriders", "problems/fairy/nightriders.q --sample --seed 1"),
+    ("knights-tour", "problems/knights-tour.q"),
+    ("killer-sudoku", "problems/puzzles/killer-sudoku.q"),
+    ("heatmap", "problems/queens.q --heatmap"),
+];
+
+#[test]
+fn the_pictures_are_what_the_command_draws() {
+    for (name, line) in PICTURES {
+        let arguments: Vec<_> = line.split(' ').chain(["--format", "svg"]).collect();
+        let drawn = run(&arguments).answer();
+        let path = Path::new(ROOT).join(format!("docs/pictures/{name}.svg"));
+        if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+            fs::write(&path, &drawn).unwrap();
+        }
+        assert!(fs::read_to_string(path).unwrap() == drawn, "{name}.svg is out of date");
+    }
 }
 
 #[test]

@@ -76,6 +76,20 @@ fn the_seed_of_unseeded_samples_draws_them_again() {
 }
 
 #[test]
+fn the_seed_varies_what_is_found() {
+    for text in [
+        "board 8\nplace any dominoes\ncover",
+        "board 8\nplace any kings",
+        "board 9\nwall where (7 * row + 3 * col) % 11 == 0\nplace any rooks\ncover",
+        "board 9\ncolours 9\nplace 9 rooks of each colour\nignore attacks between colours",
+    ] {
+        let scratch = Scratch::new().file("p.q", text);
+        let found = (0..10).map(|seed| scratch.line(&format!("p.q --find --seed {seed}")).answer());
+        assert!(found.unique().count() >= 9, "{text}");
+    }
+}
+
+#[test]
 fn a_stopped_question_shows_no_board_and_says_that_it_was_stopped() {
     let scratch = Scratch::new().file("p.q", "board 40 torus\nplace 40 queens");
     for (flag, answer) in

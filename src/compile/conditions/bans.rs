@@ -8,6 +8,7 @@ use super::logic::{Logic, Signal};
 use super::scan::Scan;
 use super::ways;
 use crate::compile::beams::{Beam, Mode};
+use crate::compile::compiled::Wanted;
 use crate::compile::context::Context;
 use crate::compile::error::Result;
 use crate::compile::origin::Origin;
@@ -17,6 +18,8 @@ use crate::problem::{CellId, KindId};
 const CAUSE: &str = "the attacks that depend on other pieces";
 /// Up to this many pieces, a search does better with an item for each three cells than with a scan.
 const FEW_HOPPERS: u64 = 6;
+/// The same for any number of pieces, on lines of up to this many steps.
+const SHORT_HOP: u32 = 16;
 const MOST_TRIPLES: u64 = 1 << 20;
 
 #[derive(Default)]
@@ -40,7 +43,7 @@ enum Form {
 }
 
 impl Bans {
-    pub fn new(context: &Context) -> Result<Self> {
+    pub fn new(context: &Context, wanted: Wanted) -> Result<Self> {
         let mut bans = Self::default();
         if (0..context.attacks.len()).all(|piece| context.attacks_freely(piece)) {
             bans.plain = context.attacks.iter().map(|attacks| attacks.beams.clone()).collect();
@@ -77,7 +80,7 @@ impl Bans {
             if !(is_mutual && back.0.step > beam.step) {
                 let (blockers, targets) = (back.1, back.2);
                 let scan = Scan { beam: *beam, blockers, targets, sources: own.clone() };
-                let form = Form::of(context, &scan);
+                let form = Form::of(context, &scan, wanted);
                 bans.scans.push((scan, form));
             }
         }
@@ -139,7 +142,7 @@ impl Bans {
 }
 
 impl Form {
-    fn of(context: &Context, scan: &Scan) -> Self {
+    fn of(context: &Context, scan: &Scan, wanted: Wanted) -> Self {
         let kinds = &context.problem.kinds;
         if scan.sources.intersection(&scan.targets).any(|kind| kinds[kind].shaped.is_some()) {
             return Self::Pairs;
@@ -148,7 +151,10 @@ impl Form {
         let triples = context.grid.cell_count() as u64 * u64::from(scan.beam.range);
         let suits = match scan.beam.mode {
             Mode::Ride => false,
-            Mode::Hop => pieces <= FEW_HOPPERS && triples <= MOST_TRIPLES,
+            Mode::Hop => {
+                let is_short = scan.beam.range <= SHORT_HOP && !wanted.storable;
+                (pieces <= FEW_HOPPERS || is_short) && triples <= MOST_TRIPLES
+            }
             Mode::Over => true,
         };
         match suits && scan.sources.is_full() && scan.targets.is_full() {

@@ -22,6 +22,7 @@ mod ways;
 use fixedbitset::FixedBitSet;
 
 use super::beams::{Attacks, Beam, Mode};
+use super::compiled::Wanted;
 use super::context::Context;
 use super::draft::Draft;
 use super::error::Result;
@@ -43,14 +44,14 @@ pub(super) struct Conditions<'a> {
 }
 
 impl<'a> Conditions<'a> {
-    pub fn new(context: &Context<'a>) -> Result<Self> {
+    pub fn new(context: &Context<'a>, wanted: Wanted) -> Result<Self> {
         let tallies = (0..).zip(&context.problem.tallies);
         let counters = tallies.map(|(statement, tally)| Counter::new(context, statement, tally));
         let counters = counters.collect::<Result<_>>()?;
         Ok(Self {
             sums: Sums::default(),
             windows: patterns::Images::default(),
-            bans: Bans::new(context)?,
+            bans: Bans::new(context, wanted)?,
             cover: Cover::new(context)?,
             counters,
         })
@@ -63,6 +64,10 @@ impl<'a> Conditions<'a> {
 
     pub fn bans_are_plain(&self) -> bool {
         self.bans.are_plain()
+    }
+
+    pub fn have_hops(&self) -> bool {
+        self.bans.scans().any(|scan| scan.beam.mode == Mode::Hop)
     }
 
     pub fn are_plain(&self, context: &Context) -> bool {

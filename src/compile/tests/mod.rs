@@ -11,7 +11,7 @@ use crate::problem::{Problem, Program, check};
 use crate::stop::Stop;
 use crate::text::Source;
 
-const EVERYTHING: Wanted = Wanted { symmetries: true, equivalence: true };
+const EVERYTHING: Wanted = Wanted { symmetries: true, equivalence: true, storable: false };
 const MIRRORS: [&str; 3] =
     ["the left-right mirror", "the top-bottom mirror", "the mirror in the main diagonal"];
 

@@ -238,6 +238,15 @@ impl<'m> Subproblem<'m> {
     /// symmetries that keep them.
     pub fn part(&self, options: &[OptionId], original: &Matrix) -> Subproblem<'static> {
         let part = self.select(options, |item| Some(self.matrix.bounds(item)));
+        let symmetries = self.symmetries_within(options);
+        let origin = part.origin.unwrap_or_default();
+        let costs = origin.iter().map(|options| original.total_cost(options)).collect();
+        let matrix = Matrix { symmetries, ..part.matrix.into_owned() };
+        Subproblem::priced(Cow::Owned(matrix), costs).standing_for(origin)
+    }
+
+    /// The symmetries, and products of two, that map these options to themselves, in their numbers.
+    pub fn symmetries_within(&self, options: &[OptionId]) -> Vec<Permutation> {
         let own = self.matrix.placements(options);
         let maps = &self.matrix.symmetries;
         let pairs = maps.iter().enumerate().flat_map(|(index, first)| {
@@ -248,11 +257,7 @@ impl<'m> Subproblem<'m> {
             let images = images.map(|image| second.map_or(image, |second| second[image as usize]));
             images.map(|image| Some(own.binary_search(&image).ok()? as OptionId)).collect()
         };
-        let symmetries = pairs.filter_map(within).collect();
-        let origin = part.origin.unwrap_or_default();
-        let costs = origin.iter().map(|options| original.total_cost(options)).collect();
-        let matrix = Matrix { symmetries, ..part.matrix.into_owned() };
-        Subproblem::priced(Cow::Owned(matrix), costs).standing_for(origin)
+        pairs.filter_map(within).collect()
     }
 }
 

@@ -14,6 +14,7 @@ use crate::engine::Strategy::{Auto, Brute, Sweep};
 use crate::engine::method::sink::Want;
 use crate::engine::method::{Feature, Task};
 use crate::engine::model::lanes::tighten;
+use crate::engine::model::presolve::presolve;
 use crate::engine::model::root::Root;
 use crate::engine::split::parts::Parts;
 use crate::engine::{Counts, Strategy};
@@ -68,6 +69,7 @@ pub(crate) fn subcases(task: &Task, regions: &[Region]) -> Vec<Region> {
 
 /// For one region, whose subproblem and roots the task has.
 pub(super) fn region<'m>(task: &Task<'m>, region: &Region, saved: Saved) -> AnyPlan<'m> {
+    let task = &presolved(task).unwrap_or_else(|| task.clone());
     let splits = task.settings().strategy == Auto || matches!(saved, Saved::Product(_));
     let is_shared = !region.factors.is_empty();
     if (is_shared
@@ -81,6 +83,14 @@ pub(super) fn region<'m>(task: &Task<'m>, region: &Region, saved: Saved) -> AnyP
     }
     assert!(!is_shared, "only a product is shared by its factors");
     part(task, saved)
+}
+
+/// Presolving numbers the options anew, so it is not for a run whose roots are stored.
+fn presolved<'m>(task: &Task<'m>) -> Option<Task<'m>> {
+    let settings = task.settings();
+    let suits = task.is_whole() && task.want != Want::Every && settings.strategy != Brute;
+    (suits && !settings.is_stored() && settings.uses("presolve")).then_some(())?;
+    presolve(&task.subproblem).map(|smaller| task.on(smaller))
 }
 
 fn is_hopeless(task: &Task) -> bool {

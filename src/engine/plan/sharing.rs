@@ -5,7 +5,9 @@
 //! least as much again, and at most [`UNLIKELY`] times as much. For an *open-ended* member, which
 //! may finish at any moment, the upper limit is only [`OPEN_ENDED`] times. A heuristic is
 //! open-ended for a trial, which each improvement extends, and then backs off. In a count the
-//! *leader*, whose estimate is the least, is open-ended too.
+//! *leader*, whose estimate is the least, is open-ended too. For other goals, estimates are often a
+//! hundred times too high, so the upper limit is lowered to the geometric mean of the estimate and
+//! the work so far, though not below that of an open-ended member.
 //!
 //! So open-ended members share equally, and an unlikely one gets a sixteenth of what each of them
 //! gets. A member that rightly estimates W runs alone once each open-ended member has had W / 8,
@@ -38,8 +40,12 @@ pub(super) struct Account {
 pub(super) fn next(members: &[(Account, Estimate)], is_count: bool) -> usize {
     let leader = is_count.then(|| least(members.iter().map(|(_, estimate)| estimate.work)));
     least(members.iter().enumerate().map(|(index, (account, estimate))| {
-        let limit = if leader == Some(index) { OPEN_ENDED } else { limit(account, estimate) };
         let had = account.spent as f64 + estimate.next;
+        let limit = match leader {
+            Some(leader) if leader == index => OPEN_ENDED,
+            Some(_) => limit(account, estimate),
+            None => limit(account, estimate).min((estimate.work / had).sqrt().max(OPEN_ENDED)),
+        };
         let rent = if limit > OPEN_ENDED { WORK_PER_BYTE * account.bytes as f64 } else { 0.0 };
         estimate.work.clamp(had, limit * (had + rent))
     }))
@@ -121,6 +127,16 @@ mod tests {
             _ => Estimate::open_ended(0.0),
         });
         assert_eq!(spent, [12_800, 100, 1600]);
+    }
+
+    #[test]
+    fn outside_a_count_a_member_that_overestimates_gets_a_fair_share() {
+        let estimate = |member, _| match member {
+            0 => Estimate::new(25_600.0),
+            _ => Estimate::open_ended(0.0),
+        };
+        // As an unlikely member, it would have let the other have 1,600.
+        assert_eq!(race(100, false, estimate), [100, 199]);
     }
 
     #[test]

@@ -66,7 +66,7 @@ pub(super) fn ask<T>(
     if_none: T,
     question: impl FnOnce(&mut Solutions) -> Result<T, Halt>,
 ) -> Result<(Outcome, Option<T>), Refusal> {
-    if settings.shard.is_some() || settings.resume.is_some() || settings.save_every.is_some() {
+    if settings.is_stored() {
         return Err(Refusal::Unsupported(
             "only a count or an optimum can be sharded or saved".into(),
         ));

@@ -10,7 +10,6 @@ use crate::engine::model::subproblem::Subproblem;
 use crate::matrix::{Bounds, Entry, ItemId, Matrix, OptionId, Permutation};
 
 const MOST_JOINED: usize = 64;
-/// Any other kind of constraint could tie together parts that have no item in common.
 
 pub(crate) struct Parts {
     /// The part that roots may decide: the largest, unless they already decide another.
@@ -52,6 +51,7 @@ fn is_connected(matrix: &Matrix) -> bool {
 }
 
 impl Parts {
+    /// Any other kind of constraint could tie together parts that have no item in common.
     pub fn handles(matrix: &Matrix) -> bool {
         Feature::are_declared(matrix, &[Feature::Tints, Feature::Bounds, Feature::Weights])
     }

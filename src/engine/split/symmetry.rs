@@ -183,9 +183,13 @@ impl<'a> Cutter<'a> {
         };
         let Some(item) = self.open_primaries().max_by_key(merit) else {
             let live = self.matrix.placement_ids().filter(|&option| self.is_live[option as usize]);
-            let moved = |option: OptionId| {
-                group.iter().filter(|map| map[option as usize] != option).count()
-            };
+            let mut moves = vec![0; self.matrix.placement_ids().len()];
+            for map in group {
+                for ((moves, &image), option) in moves.iter_mut().zip(*map).zip(0..u32::MAX) {
+                    *moves += u32::from(image != option);
+                }
+            }
+            let moved = |option: OptionId| moves[option as usize];
             let option = live
                 .max_by_key(|&option| (moved(option), self.reach(option)))
                 .filter(|&o| moved(o) > 0)?;

@@ -13,8 +13,22 @@ use crate::engine::methods::search::links::Links;
 use crate::engine::methods::search::{Space, search};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
-use crate::matrix::{Bounds, Matrix};
+use crate::matrix::{Bounds, Entry, Matrix};
 use crate::stop::Stop;
+
+/// Two words of two letters, each from a list of 4,200, must be the same.
+#[test]
+fn bitsets_hold_a_large_matrix_if_it_is_dense() {
+    let word = |option: u32| {
+        let letters = [option % 4200 % 70, option % 4200 / 70];
+        let tinted = letters.into_iter().zip(2..).map(|(it, item)| Entry::tinted(item, it + 1));
+        [Entry::plain(option / 4200)].into_iter().chain(tinted)
+    };
+    let items = vec![Bounds::PRIMARY, Bounds::PRIMARY, Bounds::SECONDARY, Bounds::SECONDARY];
+    let matrix = Matrix { items, options: (0..8400).map(word).collect(), ..Matrix::default() };
+    assert!(Bits::supports(&matrix) && !Bits::is_small(&matrix));
+    assert_eq!(compare(&matrix).0, 4200);
+}
 
 /// Returns the number of solutions, and whether the kernel had a part in counting them.
 fn compare(matrix: &Matrix) -> (usize, bool) {

@@ -12,6 +12,7 @@ mod methods;
 mod networks;
 mod pieces;
 mod plans;
+mod presolve;
 mod questions;
 mod sweep;
 mod symmetries;

@@ -15,6 +15,7 @@ use crate::engine::method::sink::{Sink, Work};
 use crate::engine::method::{Estimate, Lease, Method, Proposal, Step, Task};
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::Rng;
 use crate::matrix::{Bounds, Cost, ItemId, Lists, Mark, OptionId};
 use crate::stop::{Stop, Stopped};
 
@@ -22,7 +23,8 @@ const BYTES_PER_OPTION: usize = 160;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let (task, memory) = (task.clone(), task.context.memory.lease());
-    Some(Box::new(Matching { task, memory, flow: None }))
+    let rng = Rng::with_seed(task.settings().seed);
+    Some(Box::new(Matching { task, memory, flow: None, rng }))
 }
 
 /// What an item is in the network.
@@ -151,7 +153,7 @@ impl Flow {
     }
 
     /// Fills the cheapest paths. False if none lowers the cost.
-    fn improve(&mut self, stop: &Stop) -> Result<bool, Stopped> {
+    fn improve(&mut self, rng: &mut Rng, stop: &Stop) -> Result<bool, Stopped> {
         if !self.move_prices()
             || self.prices[self.sink as usize] >= self.prices[self.source as usize]
         {
@@ -162,7 +164,13 @@ impl Flow {
             let arcs = flow.network.leaving[node].iter().copied();
             arcs.filter(move |&arc| flow.reduced_cost(node, arc) == 0)
         };
-        let open: Lists<u32> = (0..=self.sink).map(free).collect();
+        // The order of the arcs decides which of equally cheap flows is found.
+        let (mut open, mut arcs) = (Lists::default(), Vec::new());
+        for node in 0..=self.sink {
+            arcs.extend(free(node));
+            rng.shuffle(&mut arcs);
+            open.push(arcs.drain(..));
+        }
         self.network.fill((self.source, self.sink), &open, stop)?;
         Ok(true)
     }
@@ -172,6 +180,7 @@ struct Matching<'m> {
     task: Task<'m>,
     memory: Lease<'m>,
     flow: Option<Flow>,
+    rng: Rng,
 }
 
 impl<'m> Method<'m> for Matching<'m> {
@@ -193,7 +202,7 @@ impl<'m> Method<'m> for Matching<'m> {
         let Some(flow) = &mut self.flow else {
             return Ok(Step::GaveUp);
         };
-        while flow.improve(&self.task.settings().stop)? {
+        while flow.improve(&mut self.rng, &self.task.settings().stop)? {
             sink.work += 8 * flow.costs.len() as Work;
             sink.steps += 1;
             if sink.is_spent() {

@@ -17,8 +17,9 @@ use crate::stop::Stopped;
 const SMALL_VIOLATION: f32 = 0.05;
 /// or after so many restarts.
 const MOST_RESTARTS: u32 = 1000;
-/// Most proofs come within so many.
-const TRIAL_RESTARTS: f64 = 20.0;
+/// Most proofs come within so many restarts, and so many quanta.
+const TRIAL_RESTARTS: f64 = 6.0;
+const LONGEST_TRIAL: f64 = 30.0;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let matrix = task.matrix();
@@ -47,7 +48,10 @@ impl<'m> Method<'m> for Refutation<'m> {
         let next = work_per_restart(&self.task);
         match self.is_proved {
             true => Estimate::new(0.0),
-            false => Estimate::on_trial(TRIAL_RESTARTS * self.task.per_entry(200.0), next),
+            false => {
+                let trial = TRIAL_RESTARTS * self.task.per_entry(200.0);
+                Estimate::on_trial(trial.min(self.task.quanta(LONGEST_TRIAL)), next)
+            }
         }
     }
 

@@ -198,6 +198,6 @@ impl Violations {
             self.effects[raiser as usize] += slopes.0;
             self.effects[raiser as usize ^ 1] += slopes.1;
         }
-        self.work += 5 + raisers.len() as Work;
+        self.work += 5 + 2 * raisers.len() as Work;
     }
 }

@@ -21,8 +21,8 @@ const LONGEST_TABU: u64 = 3;
 const HEAVIEST: u32 = 64;
 const BYTES_PER_ENTRY: usize = 64;
 /// The work, for each entry of the matrix, that shows whether it is of any use.
-const TRIAL: f64 = 1000.0;
-/// With more options than this a proof is unlikely, so it is the best solution that matters.
+const TRIAL: f64 = 700.0;
+/// With more placements than this a proof is unlikely, so it is the best solution that matters.
 const MOST_PROVABLE: usize = 1000;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
@@ -31,7 +31,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let subproblem = &task.subproblem;
     // Where items partition the options, the bounded search finds better solutions than this does.
     let is_the_best_hope = !subproblem.costs.is_empty()
-        && task.matrix().option_count() > MOST_PROVABLE
+        && task.matrix().placement_ids().len() > MOST_PROVABLE
         && subproblem.partition().is_none();
     let trial = if is_the_best_hope { f64::INFINITY } else { task.per_entry(TRIAL) };
     let memory = task.context.memory.lease();

@@ -208,6 +208,19 @@ fn long_runs_with_restarts_and_reductions_lose_no_solution() {
     }
 }
 
+/// Each of 40 items takes one of two options, which add 1 or 2 to a long sum. 30 more options add 1.
+#[test]
+fn a_long_sum_holds_in_the_opening_and_after_it() {
+    let entries = |option: u32| [Entry::plain(option / 2), Entry::weighted(40, 1 + option % 2)];
+    let extra = |_| vec![Entry::plain(40)];
+    for (total, count) in [(39, 0), (40, 1), (41, 40 + 30), (109, 40 + 30), (111, 0)] {
+        let items = [vec![Bounds::PRIMARY; 40], vec![Bounds { lo: total, hi: total }]].concat();
+        let options = (0..80).map(|it| entries(it).to_vec()).chain((0..30).map(extra)).collect();
+        let matrix = Matrix { items, options, ..Matrix::default() };
+        assert_eq!(listed(&mut learner(&matrix, total.into()), &matrix).len(), count, "{total}");
+    }
+}
+
 #[test]
 fn the_seed_varies_the_first_solution() {
     let matrix = queens(12);

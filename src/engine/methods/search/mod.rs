@@ -12,7 +12,7 @@ pub(crate) mod probe;
 pub(crate) mod relax;
 pub(crate) mod searcher;
 
-use crate::engine::method::sink::Sink;
+use crate::engine::method::sink::{Sink, Want};
 use crate::engine::model::root::{Decision, Root};
 use crate::engine::random::Rng;
 use crate::matrix::{Cost, OptionId};
@@ -45,6 +45,15 @@ pub(crate) struct Node<'n, 'a> {
     pub sink: &'n mut Sink<'a>,
     /// Present where ties are to be broken at random.
     pub rng: Option<&'n mut Rng>,
+}
+
+impl Node<'_, '_> {
+    /// How many options to pass over where any of them may come next. Without this, every seed would
+    /// find the same solution of a problem that needs nothing.
+    pub fn free_skip(&mut self) -> usize {
+        let is_finding = matches!(self.sink.want, Want::First(_));
+        self.rng.as_mut().filter(|_| is_finding).map_or(0, |rng| rng.index(4))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -29,6 +29,8 @@ use crate::stop::Stopped;
 const MOST_SYMMETRIC_ROOTS: f64 = 50_000.0;
 /// Where steps cost more than this on average, the kernel takes too few of them to matter.
 const MOST_KERNEL_STEP_WORK: f64 = 5.0;
+/// Where bounds help to find a packing, they mostly do so within so many quanta.
+const PACKING_TRIAL: f64 = 40.0;
 /// About a year.
 const MOST_EXHAUSTIVE: f64 = 3e16;
 
@@ -301,7 +303,8 @@ impl<'m> Searcher<'m> {
         self.foreseen.work /= weights.max(1.0);
         self.foreseen.steps /= weights.max(1.0);
         self.cut = Some((orbits.roots.len(), orbits.group_order));
-        sink.work += 1000 * orbits.roots.len() as Work;
+        let images = orbits.group_order * self.task.matrix().option_count();
+        sink.work += (1000 * orbits.roots.len() + 50 * images) as Work;
         Ok(Step::Done(orbits.roots))
     }
 }
@@ -328,13 +331,14 @@ impl<'m> Method<'m> for Searcher<'m> {
 
     fn estimate(&self) -> Estimate {
         let has_costs = !self.task.subproblem.costs.is_empty();
-        let is_open_ended = match (self.style, self.task.want) {
-            (Style::Plain | Style::Bounded | Style::Exhaustive, Want::First(_)) => true,
-            // A listing goes on once it has a batch.
-            (Style::Plain, Want::Every) => self.task.weigher.is_none(),
+        let trial = match (self.style, self.task.want) {
             // Under a loose cutoff both look hopeless, but only bounds gain from a better solution.
-            (Style::Bounded, _) => has_costs,
-            _ => false,
+            (Style::Bounded, _) if has_costs => f64::INFINITY,
+            (Style::Bounded, Want::First(_)) => self.task.quanta(PACKING_TRIAL) + 4.0 * self.dive,
+            (Style::Plain | Style::Exhaustive, Want::First(_)) => f64::INFINITY,
+            // A listing goes on once it has a batch.
+            (Style::Plain, Want::Every) if self.task.weigher.is_none() => f64::INFINITY,
+            _ => 0.0,
         };
         let is_symmetric = !self.task.subproblem.symmetries().is_empty();
         let is_first = matches!(self.style, Style::Plain | Style::Brief);
@@ -361,7 +365,7 @@ impl<'m> Method<'m> for Searcher<'m> {
             },
             Stage::Searching => Estimate { next: self.dive, ..Estimate::new(self.foreseen.work) },
         };
-        Estimate { trial: if is_open_ended { f64::INFINITY } else { 0.0 }, ..estimate }
+        Estimate { trial, ..estimate }
     }
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {

@@ -34,36 +34,30 @@ use crate::engine::{Outline, Strategy};
 use crate::matrix::{Cost, OptionId};
 use crate::stop::Stopped;
 
+/// Refining an order is this many times the work of finding the usual one.
+const REFINING: f64 = 10.0;
+
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let (finding_work, bytes) = Order::needs(&task.subproblem)?;
-    let (mut orders, lease) = (Vec::new(), task.context.memory.lease());
-    if task.settings().strategy == Strategy::Sweep {
-        orders = find_orders(task).ok().filter(|orders| !orders.is_empty())?;
-    } else if bytes > lease.room().max(4 * LEAST_MEMORY) {
+    let (task, lease, orders) = (task.clone(), task.context.memory.lease(), Vec::new());
+    let mut sweep =
+        Sweep { task, finding_work, orders, may_refine: false, saved: None, in_hand: None, lease };
+    if sweep.task.settings().strategy == Strategy::Sweep {
+        sweep.find_usual_order().ok().filter(|()| !sweep.orders.is_empty())?;
+        sweep.refine().ok()?;
+    } else if bytes > sweep.lease.room().max(4 * LEAST_MEMORY) {
         return None;
     }
-    let task = task.clone();
-    Some(Box::new(Sweep { task, finding_work, orders, saved: None, in_hand: None, lease }))
-}
-
-/// Any refined order, and the usual one. There are none if the task is too wide.
-fn find_orders(task: &Task) -> Result<Vec<Order>, Stopped> {
-    let (subproblem, stop) = (&*task.subproblem, &task.settings().stop);
-    let Some(usual) = Order::find(subproblem, stop)? else { return Ok(Vec::new()) };
-    // Shards are cut so that they share out the usual order's states, and not those of another.
-    let shards = task.settings().shard.map_or(1.0, |shard| f64::from(shard.of));
-    let pays = |refined: &Order| {
-        shards == 1.0 || refined.log_states() + shards.log2() < usual.log_states()
-    };
-    let refined = usual.refined(subproblem, stop)?.filter(pays);
-    Ok(refined.into_iter().chain([usual]).collect())
+    Some(Box::new(sweep))
 }
 
 struct Sweep<'m> {
     task: Task<'m>,
     finding_work: f64,
-    /// The best first, once they have been looked for.
+    /// Any refined order and then the usual one, once they have been looked for.
     orders: Vec<Order>,
+    /// Whether it is still to look for a refined order.
+    may_refine: bool,
     /// An earlier run's table, until there is a pass to take it.
     saved: Option<String>,
     in_hand: Option<Remainder>,
@@ -79,6 +73,26 @@ struct Remainder {
 }
 
 impl Sweep<'_> {
+    /// There is none if the task is too wide.
+    fn find_usual_order(&mut self) -> Result<(), Stopped> {
+        self.orders.extend(Order::find(&self.task.subproblem, &self.task.settings().stop)?);
+        self.may_refine = self.orders.iter().any(Order::is_worth_refining);
+        Ok(())
+    }
+
+    fn refine(&mut self) -> Result<(), Stopped> {
+        let Some(usual) = self.orders.first().filter(|_| self.may_refine) else { return Ok(()) };
+        // Shards are cut so that they share out the usual order's states, and not those of another.
+        let shards = self.task.settings().shard.map_or(1.0, |shard| f64::from(shard.of));
+        let pays = |refined: &Order| {
+            shards == 1.0 || refined.log_states() + shards.log2() < usual.log_states()
+        };
+        let refined = usual.refined(&self.task.subproblem, &self.task.settings().stop)?;
+        self.orders.splice(..0, refined.filter(pays));
+        self.may_refine = false;
+        Ok(())
+    }
+
     /// A saved table goes on in the order in which it was made.
     fn begin(&self, root: &Root, sink: &mut Sink) -> Option<Remainder> {
         if let Some(state) = &self.saved {
@@ -117,6 +131,12 @@ impl<'m> Method<'m> for Sweep<'m> {
             (_, Some(remainder)) => remainder.pass.estimate(self.lease.room()),
             // An earlier run thought it worth its turns, and a look will tell.
             _ if self.saved.is_some() => Estimate::new(set_up),
+            (Some(order), None) if self.may_refine => {
+                let next = REFINING * self.finding_work * self.task.quanta(1e-6);
+                // A sweep often wins a count, and there even a hopeless order deserves the try.
+                let usual = Estimate { next, ..order.estimate() };
+                if self.task.want == Want::Count { Estimate::new(next) } else { usual }
+            }
             (Some(order), None) => Estimate { next: set_up, ..order.estimate() },
             (None, None) => Estimate::unexamined(self.finding_work * self.task.quanta(1e-6)),
         }
@@ -124,9 +144,13 @@ impl<'m> Method<'m> for Sweep<'m> {
 
     fn run(&mut self, root: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
         if self.orders.is_empty() {
-            self.orders = find_orders(&self.task)?;
+            self.find_usual_order()?;
             sink.work += self.finding_work as Work;
             return Ok(if self.orders.is_empty() { Step::GaveUp } else { Step::Paused });
+        } else if self.may_refine {
+            self.refine()?;
+            sink.work += (REFINING * self.finding_work) as Work;
+            return Ok(Step::Paused);
         }
         if self.in_hand.is_none() {
             (self.in_hand, self.saved) = (self.begin(root, sink), None);

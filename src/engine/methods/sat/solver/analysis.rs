@@ -4,12 +4,12 @@
 //! unique implication point. Then each literal that follows from the others is dropped (Sörensson
 //! and Biere's recursive minimisation).
 
+use super::sums::LONGEST_USEFUL;
 use super::trail::{Assignment, Reason};
 use super::{Literal, Solver, Work};
 
-/// Minimisation follows reasons no deeper than this, and does not ask longer sums for theirs.
+/// Minimisation follows reasons no deeper than this.
 const DEEPEST: u32 = 100;
-const LONGEST_SUM: usize = 64;
 const WORK_PER_LITERAL: Work = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,7 +122,7 @@ impl Solver {
             Reason::Binary(other) => self.is_implied(other, depth),
             Reason::Clause(id) => (1..self.clauses.literals(id).len())
                 .all(|place| self.is_implied(self.clauses.literals(id)[place], depth)),
-            Reason::Sum(sum) if self.sums.length_of(sum) > LONGEST_SUM => false,
+            Reason::Sum(sum) if self.sums.length_of(sum) > LONGEST_USEFUL => false,
             Reason::Sum(sum) => {
                 let start = self.analysis.stack.len();
                 self.work += 4 * self.sums.length_of(sum) as Work;

@@ -8,6 +8,7 @@ mod analysis;
 mod clauses;
 mod graphs;
 mod groups;
+mod opening;
 mod order;
 mod phases;
 mod reduction;
@@ -81,6 +82,8 @@ pub(super) struct Solver {
     /// In conflicts.
     next_reduction: u64,
     next_look: Work,
+    /// How many more tries the [opening] has.
+    tries: u32,
 }
 
 impl Solver {
@@ -96,6 +99,8 @@ impl Solver {
         if seed != 0 {
             vary(&mut order, &mut phases, &mut Rng::with_seed(seed));
         }
+        let sums = Sums::new(variables, sums);
+        let tries = if sums.has_deferred() { opening::TRIES } else { 0 };
         let mut solver = Self {
             work: 0,
             decisions: 0,
@@ -104,7 +109,7 @@ impl Solver {
             fixed_bytes: Self::bytes_for(variables, size - clauses.values().len()),
             clauses: Clauses::new(variables),
             groups: Groups::new(variables, groups),
-            sums: Sums::new(variables, sums),
+            sums,
             graphs,
             trail: Trail::new(variables),
             propagated: 0,
@@ -118,7 +123,9 @@ impl Solver {
             reductions: 0,
             next_reduction: 0,
             next_look: 0,
+            tries,
         };
+        solver.sums.expect(|literal| solver.phases.is_saved(literal));
         clauses.iter().for_each(|clause| solver.add_clause(clause));
         (0..solver.sums.len()).for_each(|sum| solver.tighten(sum, Weight::MAX / 2));
         solver
@@ -173,6 +180,8 @@ impl Solver {
                 return Verdict::Undecided;
             } else if let Some(clause) = self.propagate().or_else(|| self.look_at_graphs()) {
                 self.learn(clause);
+            } else if self.is_opening_stuck() {
+                self.end_opening();
             } else if self.conflicts >= self.next_reduction {
                 self.reduce();
             } else if let Some(&assumption) = self.assumptions.get(self.trail.level() as usize) {
@@ -181,14 +190,17 @@ impl Solver {
                 }
                 self.decide(assumption);
             } else if self.trail.is_complete() {
-                return Verdict::Satisfied;
+                if self.tries == 0 || self.sums.all_hold() {
+                    return Verdict::Satisfied;
+                }
+                self.try_again();
             } else if self.restarts.take_switch(self.work) {
                 self.switch_mode();
             } else if self.restarts.take_restart() {
                 self.restart();
             } else {
                 let variable = self.order.next(&self.trail, &mut self.work);
-                self.decide(self.phases.choose(variable, self.restarts.is_stable));
+                self.decide(self.value_for(variable));
             }
         }
         Verdict::Refuted
@@ -217,6 +229,9 @@ impl Solver {
         while let Some(&literal) = trail.literals.get(self.propagated) {
             self.propagated += 1;
             *work += WORK_PER_ASSIGNMENT;
+            if self.phases.save(literal) && self.tries > 0 {
+                self.sums.expect_instead(literal);
+            }
             self.sums.propagate(literal, trail, work)?;
             self.groups.propagate(literal, trail, work)?;
             self.clauses.propagate(!literal, trail, work)?;
@@ -274,7 +289,6 @@ impl Solver {
             if position < self.propagated {
                 self.sums.undo(literal);
             }
-            self.phases.save(literal);
             self.order.reopen(literal);
         }
         self.propagated = self.propagated.min(end);
@@ -298,6 +312,7 @@ impl Solver {
         self.order.decay = if self.restarts.is_stable { STABLE_DECAY } else { FOCUSED_DECAY };
         if self.restarts.switches.is_multiple_of(4) {
             self.phases.reset();
+            self.sums.expect(|literal| self.phases.is_saved(literal));
         }
     }
 }

@@ -26,9 +26,15 @@ impl Phases {
         Literal::new(variable, target.unwrap_or(self.saved[variable as usize]))
     }
 
+    pub fn is_saved(&self, literal: Literal) -> bool {
+        self.saved[literal.variable()] == literal.is_positive()
+    }
+
+    /// True if that is a change.
     #[inline]
-    pub fn save(&mut self, literal: Literal) {
-        self.saved[literal.variable()] = literal.is_positive();
+    pub fn save(&mut self, literal: Literal) -> bool {
+        let value = literal.is_positive();
+        std::mem::replace(&mut self.saved[literal.variable()], value) != value
     }
 
     /// These literals hold together without a conflict.

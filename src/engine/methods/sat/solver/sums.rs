@@ -11,11 +11,17 @@ use crate::matrix::Lists;
 
 const WORK_PER_COUNT: Work = 6;
 const WORK_PER_TERM: Work = 2;
+/// A clause that comes from a longer sum is too long to be of much use.
+pub(super) const LONGEST_USEFUL: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Counter {
     slack: Weight,
     heaviest: Weight,
+    /// The slack if each variable had the value that it last had.
+    expected_slack: Weight,
+    /// Whether it is only counted, and implies nothing, as a long sum is in the opening.
+    is_deferred: bool,
 }
 
 pub(super) struct Sums {
@@ -35,6 +41,8 @@ impl Sums {
         let counter = |sum: &Sum| Counter {
             slack: sum.most,
             heaviest: sum.terms.first().map_or(0, |&(_, weight)| weight),
+            expected_slack: 0,
+            is_deferred: sum.terms.len() > LONGEST_USEFUL,
         };
         Self { counters: sums.iter().map(counter).collect(), sums, by_literal }
     }
@@ -53,8 +61,45 @@ impl Sums {
         let decrease = (self.sums[sum as usize].most - most).max(0);
         self.sums[sum as usize].most -= decrease;
         self.counters[sum as usize].slack -= decrease;
+        self.counters[sum as usize].expected_slack -= decrease;
         self.exclude_heavy_terms(sum, trail, work);
         self.counters[sum as usize].slack >= 0
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        self.counters.iter().any(|counter| counter.is_deferred)
+    }
+
+    pub fn all_hold(&self) -> bool {
+        self.counters.iter().all(|counter| counter.slack >= 0)
+    }
+
+    pub fn defer_none(&mut self) {
+        self.counters.iter_mut().for_each(|counter| counter.is_deferred = false);
+    }
+
+    /// Works out the expected slacks afresh.
+    pub fn expect(&mut self, is_expected: impl Fn(Literal) -> bool) {
+        for (sum, counter) in self.sums.iter().zip(&mut self.counters) {
+            let expected = sum.terms.iter().filter(|&&(literal, _)| is_expected(literal));
+            counter.expected_slack = sum.most - expected.map(|it| it.1).sum::<Weight>();
+        }
+    }
+
+    /// This literal is now expected, in place of its negation.
+    pub fn expect_instead(&mut self, literal: Literal) {
+        for (literal, sign) in [(literal, -1), (!literal, 1)] {
+            for &(sum, weight) in &self.by_literal[literal.0] {
+                self.counters[sum as usize].expected_slack += sign * weight;
+            }
+        }
+    }
+
+    /// Whether the literal adds to a long sum that is expected to overflow.
+    pub fn is_crowded(&self, literal: Literal) -> bool {
+        let mut counters =
+            self.by_literal[literal.0].iter().map(|it| &self.counters[it.0 as usize]);
+        counters.any(|counter| counter.is_deferred && counter.expected_slack < 0)
     }
 
     /// Counts a true literal in all of its sums, even if one of them overflows.
@@ -70,7 +115,9 @@ impl Sums {
             *work += WORK_PER_COUNT;
             let counter = &mut self.counters[sum as usize];
             counter.slack -= weight;
-            if counter.slack < 0 {
+            if counter.is_deferred {
+                continue;
+            } else if counter.slack < 0 {
                 result = result.and(Err(Conflict { literal: !literal, reason: Reason::Sum(sum) }));
             } else if counter.slack < counter.heaviest && result.is_ok() {
                 self.exclude_heavy_terms(sum, trail, work);

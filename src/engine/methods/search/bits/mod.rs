@@ -292,7 +292,7 @@ impl<'m> Bits<'m> {
         node.sink.work += (20 + needs * (2 + self.layout().words) / 5) as Work;
         if self.weights_per_option > 0 {
             node.sink.work +=
-                4 * self.weights_per_option * Work::from(count(self.live().iter().copied()));
+                10 * self.weights_per_option * Work::from(count(self.live().iter().copied()));
         }
         if !self.look_ahead(node) {
             return Ok(Branch::Done);
@@ -305,7 +305,8 @@ impl<'m> Bits<'m> {
             if node.sink.takes_bulk() && self.finish_in_kernel(node)? {
                 return Ok(Branch::Done);
             }
-            node.candidates.push(self.layout().options[first]);
+            let position = ones(self.live().iter().copied()).nth(node.free_skip()).unwrap_or(first);
+            node.candidates.push(self.layout().options[position]);
             return Ok(Branch::Choose(Choice::FREE));
         };
         if choice.among < choice.need

@@ -239,10 +239,7 @@ impl<'m> Links<'m> {
         if heaviest <= 1 {
             return Choice { need: need as u32, among: live };
         }
-        Choice::weighted(
-            need as u32,
-            self.occurrences(id).map(|option| self.matrix.weight(option, id)),
-        )
+        Choice::weighted(need as u32, self.list(id).map(|cell| cell.mark.weight()))
     }
 
     /// The needy item with the fewest options to spare.
@@ -273,12 +270,13 @@ impl<'m> Links<'m> {
         tightest
     }
 
-    fn occurrences(&self, item: ItemId) -> impl Iterator<Item = OptionId> + '_ {
+    fn list(&self, item: ItemId) -> impl Iterator<Item = &Cell> {
         let cells = std::iter::successors(Some(item), |&cell| Some(self.cells[cell as usize].down));
-        cells
-            .skip(1)
-            .take_while(move |&cell| cell != item)
-            .map(|cell| self.cells[cell as usize].option)
+        cells.skip(1).take_while(move |&cell| cell != item).map(|cell| &self.cells[cell as usize])
+    }
+
+    fn occurrences(&self, item: ItemId) -> impl Iterator<Item = OptionId> + '_ {
+        self.list(item).map(|cell| cell.option)
     }
 
     /// Of the item's first options, one that rules out the fewest: the greedy way to many.
@@ -317,7 +315,9 @@ impl<'m> Links<'m> {
             while !self.is_live[self.first_live as usize] {
                 self.first_live += 1;
             }
-            node.candidates.push(self.first_live);
+            let later = self.first_live + node.free_skip() as OptionId;
+            let is_live = self.is_live.get(later as usize) == Some(&true);
+            node.candidates.push(if is_live { later } else { self.first_live });
             return Branch::Choose(Choice::FREE);
         };
         let Choice { need, among: live } = self.choice(id);

@@ -69,9 +69,13 @@ impl Order {
         Self::narrowest(proposals::usual(&neighbours, stop)?, &widths, measure, stop)
     }
 
-    /// A clearly narrower order, if this one is wide enough to repay the search and there is one.
+    pub fn is_worth_refining(&self) -> bool {
+        REFINED_WIDTHS.contains(&self.log_states)
+    }
+
+    /// A clearly narrower order, if this one is worth refining and there is one.
     pub fn refined(&self, subproblem: &Subproblem, stop: &Stop) -> Result<Option<Self>, Stopped> {
-        if !REFINED_WIDTHS.contains(&self.log_states) {
+        if !self.is_worth_refining() {
             return Ok(None);
         }
         let roles = roles(subproblem, true);
