@@ -41,7 +41,7 @@ fn what_makes_no_b_file_is_refused_before_the_work() {
 
 #[test]
 fn under_a_time_limit_it_ends_at_an_index_that_does_not_rise_by_one() {
-    let run = problems().line("queens.q -D n=4..5,7 --time-limit 1000 --format bfile");
+    let run = problems().line("queens.q -D n=4..5,7 --time-limit-each 1000 --format bfile");
     assert_eq!((run.status, &*run.stdout), (2, "4 2\n5 10\n"), "{run}");
 }
 

@@ -2,11 +2,11 @@
 
 use super::sink::{Sink, Want, Work};
 use super::{Estimate, Method, Step, Task};
-use crate::engine::Outline;
 use crate::engine::model::root::Root;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::{Outline, Settings};
 use crate::matrix::OptionId;
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stopped;
 
 pub(crate) enum Finding {
     Nothing,
@@ -14,7 +14,7 @@ pub(crate) enum Finding {
     Optimum(Vec<OptionId>),
 }
 
-type Solve = fn(&Subproblem, &Stop) -> Result<Finding, Stopped>;
+type Solve = fn(&Subproblem, &Settings) -> Result<Finding, Stopped>;
 
 /// `work` is about what `solve` needs for each entry of the matrix.
 pub(crate) fn once<'m>(
@@ -23,11 +23,11 @@ pub(crate) fn once<'m>(
     outline: impl Fn() -> Outline + Send + 'm,
     solve: Solve,
 ) -> Box<dyn Method<'m> + 'm> {
-    Box::new(Once { stop: &task.settings().stop, work: task.per_entry(work), outline, solve })
+    Box::new(Once { settings: task.settings(), work: task.per_entry(work), outline, solve })
 }
 
 struct Once<'m, F> {
-    stop: &'m Stop,
+    settings: &'m Settings,
     work: f64,
     outline: F,
     solve: Solve,
@@ -44,7 +44,7 @@ impl<'m, F: Fn() -> Outline + Send> Method<'m> for Once<'m, F> {
 
     fn run(&mut self, _: &Root, sink: &mut Sink) -> Result<Step, Stopped> {
         sink.work += self.work as Work;
-        let (options, step) = match (self.solve)(sink.subproblem, self.stop)? {
+        let (options, step) = match (self.solve)(sink.subproblem, self.settings)? {
             Finding::Nothing => return Ok(Step::GaveUp),
             Finding::Solution(options) => (options, Step::GaveUp),
             Finding::Optimum(options) => (options, Step::Done(Vec::new())),

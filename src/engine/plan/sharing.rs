@@ -44,7 +44,10 @@ pub(super) fn next(members: &[(Account, Estimate)], is_count: bool) -> usize {
         let limit = match leader {
             Some(leader) if leader == index => OPEN_ENDED,
             Some(_) => limit(account, estimate),
-            None => limit(account, estimate).min((estimate.work / had).sqrt().max(OPEN_ENDED)),
+            None => {
+                let mean = (estimate.work / account.spent as f64).sqrt();
+                limit(account, estimate).min(mean.max(OPEN_ENDED))
+            }
         };
         let rent = if limit > OPEN_ENDED { WORK_PER_BYTE * account.bytes as f64 } else { 0.0 };
         estimate.work.clamp(had, limit * (had + rent))

@@ -14,7 +14,7 @@ fn the_greedy_solution_and_the_lanes_enclose_the_optimum() {
     let (mut found, mut tight) = (0, 0);
     for Case { seed, matrix, solutions, .. } in cases(200).filter(|it| it.matrix.costs.is_some()) {
         let subproblem = Subproblem::of(&matrix);
-        let greedy = cheap_solution(&subproblem, &Stop::new()).unwrap();
+        let greedy = cheap_solution(&subproblem, seed, &Stop::new()).unwrap();
         let Some(least) = solutions.first().map(|solution| matrix.total_cost(solution)) else {
             assert_eq!(greedy, None, "{seed}");
             continue;

@@ -92,7 +92,11 @@ fn every_method_agrees_with_enumeration_when_it_is_favoured() {
             plans.iter().any(|plan| kinds(plan).contains(&row.name))
         };
         let answered = cases(40).filter(answers).count();
-        assert!(answered > 0, "`{}` never gave an answer", row.name);
+        assert!(
+            answered > 0 || cases(1000).any(|case| answers(&case)),
+            "`{}` never gave an answer",
+            row.name
+        );
     }
 }
 

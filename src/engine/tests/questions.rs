@@ -118,9 +118,9 @@ fn deviation<T: std::hash::Hash + Eq>(
 #[test]
 fn samples_are_uniform_and_independent_on_every_route() {
     let (mut taken, mut is_sum) = (BTreeSet::new(), false);
-    for Case { seed, matrix, solutions } in
-        cases(60).filter(|it| (4..100).contains(&it.solutions.len()))
-    {
+    let suitable = |count| cases(count).filter(|it| (4..100).contains(&it.solutions.len()));
+    let balanced = suitable(2000).filter(|it| !it.matrix.balances.is_empty()).take(2);
+    for Case { seed, matrix, solutions } in suitable(60).chain(balanced) {
         for settings in routes(seed) {
             let (drawn, route) = samples(&matrix, 40 * solutions.len() as u64, &settings);
             assert!(drawn.iter().all(|it| solutions.contains(it)), "{seed}");

@@ -5,13 +5,13 @@
 //! each clash (König's theorem, with weights).
 
 use super::network::{Network, UNREACHED, sides};
-use crate::engine::Outline;
 use crate::engine::method::once::{Finding, once};
 use crate::engine::method::sink::Want;
 use crate::engine::method::{Proposal, Task};
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::{Outline, Settings};
 use crate::matrix::{Cost, Mark, OptionId, total_weight};
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stopped;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let reason = "the only rules are clashes between two sides";
@@ -21,7 +21,7 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     (task.want == Want::Cheapest && has_no_need).then(|| once(task, 10.0, outline, cheapest))
 }
 
-fn cheapest(subproblem: &Subproblem, stop: &Stop) -> Result<Finding, Stopped> {
+fn cheapest(subproblem: &Subproblem, settings: &Settings) -> Result<Finding, Stopped> {
     let matrix = &subproblem.matrix;
     let Some(clashes) = clashes(subproblem) else {
         return Ok(Finding::Nothing);
@@ -40,7 +40,7 @@ fn cheapest(subproblem: &Subproblem, stop: &Stop) -> Result<Finding, Stopped> {
         .iter()
         .map(|&(a, b)| if is_left[a as usize] { (a, b, Cost::MAX) } else { (b, a, Cost::MAX) });
     let mut network = Network::new(sink + 1, worths.chain(ties));
-    let levels = network.fill((source, sink), &network.leaving.clone(), stop)?;
+    let levels = network.fill((source, sink), &network.leaving.clone(), &settings.stop)?;
     let is_kept =
         |&option: &OptionId| is_left[option as usize] == (levels[option as usize] != UNREACHED);
     Ok(Finding::Optimum(gainful().filter(is_kept).collect()))

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::engine::Outline;
 use crate::engine::method::once::{Finding, once};
 use crate::engine::method::sink::Want;
 use crate::engine::method::{Proposal, Task};
 use crate::engine::model::partial::Partial;
 use crate::engine::model::shape::is_covering;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::random::hash_pair;
+use crate::engine::{Outline, Settings};
 use crate::matrix::{Cost, Entry, Matrix, OptionId};
 use crate::stop::{Stop, Stopped};
 
@@ -18,8 +19,9 @@ const POLL_INTERVAL: usize = 1024;
 
 pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     let outline = || Outline::new("greedy", "a greedy solution", "no solution can be better");
-    let solve = |subproblem: &Subproblem, stop: &Stop| {
-        Ok(cheap_solution(subproblem, stop)?.map_or(Finding::Nothing, Finding::Solution))
+    let solve = |subproblem: &Subproblem, settings: &Settings| {
+        Ok(cheap_solution(subproblem, settings.seed, &settings.stop)?
+            .map_or(Finding::Nothing, Finding::Solution))
     };
     let is_cover = task.want == Want::First(1) && is_covering(task.matrix());
     (task.want == Want::Cheapest || is_cover).then(|| once(task, 20.0, outline, solve))
@@ -29,11 +31,12 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
 /// it may find nothing.
 pub(crate) fn cheap_solution(
     subproblem: &Subproblem,
+    seed: u64,
     stop: &Stop,
 ) -> Result<Option<Vec<OptionId>>, Stopped> {
     let matrix = &*subproblem.matrix;
     let mut needed = Selection::new(subproblem);
-    if !needed.meet_needs(stop)? {
+    if !needed.meet_needs(seed, stop)? {
         return Ok(None);
     }
     needed.drop_spares();
@@ -88,22 +91,24 @@ impl<'m> Selection<'m> {
     }
 
     /// Lower is better, and it only rises as others are taken. `None` if the option meets no need.
-    fn offer(&self, option: OptionId) -> Option<(Cost, Reverse<u64>, OptionId)> {
+    fn offer(&self, option: OptionId, seed: u64) -> Option<(Cost, Reverse<u64>, u32, OptionId)> {
         self.partial.fits(option).then_some(())?;
         let items = self.matrix.options[option].iter().map(|entry| entry.item);
         let needs = items.filter(|&item| self.partial.times(item) < self.matrix.bounds(item).lo);
         let (needs, cost) = (needs.count() as u64, self.subproblem.cost(option));
         let price = || cost_each(cost, if cost > 0 { needs } else { 1 });
-        (needs > 0).then(|| (price(), Reverse(needs), option))
+        // Without a seed, ties go by the given order, which gives regular and so tight covers.
+        let lot = if seed == 0 { 0 } else { hash_pair(seed, option.into()) as u32 };
+        (needs > 0).then(|| (price(), Reverse(needs), lot, option))
     }
 
     /// Chvátal's greedy cover. False if some need is left.
-    fn meet_needs(&mut self, stop: &Stop) -> Result<bool, Stopped> {
-        let offers = self.matrix.option_ids().filter_map(|option| self.offer(option));
+    fn meet_needs(&mut self, seed: u64, stop: &Stop) -> Result<bool, Stopped> {
+        let offers = self.matrix.option_ids().filter_map(|option| self.offer(option, seed));
         let mut offers: BinaryHeap<_> = offers.map(Reverse).collect();
         for turn in 0.. {
-            let Some(Reverse(old @ (_, _, option))) = offers.pop() else { break };
-            match self.offer(option) {
+            let Some(Reverse(old @ (.., option))) = offers.pop() else { break };
+            match self.offer(option, seed) {
                 Some(new) if new == old => self.take(option),
                 new => offers.extend(new.map(Reverse)),
             }
