@@ -1,12 +1,12 @@
 //! The methods that count by structure, on matrices that have it and on ones that just miss it.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::lines::{ANY, Lines, exactly, has_cell, rooks_by_sets};
 use super::matrices::{Square, at_any_cost, bar};
 use super::pieces::run_for;
+use super::random::Rng;
 use super::{answer, firsts, seeds, small_budgets};
 use crate::engine::{Counts, Goal, Outline, Settings, Shard, Strategy};
 use crate::matrix::{Bounds, Cost, Entry, Equivalence, Matrix, OptionId, Permutation};

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::matrices::{Square, bar};
+use super::random::Rng;
 use crate::engine::cpu::Cpu;
 use crate::engine::method::sink::{NO_CUTOFF, Sink, Want};
 use crate::engine::methods::search::bits::Bits;

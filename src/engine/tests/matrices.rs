@@ -1,7 +1,6 @@
 //! Random matrices, and their solutions by a method that shares nothing with the strategies.
 
-use fastrand::Rng;
-
+use super::random::Rng;
 use crate::matrix::{Bounds, Cost, Entry, Equivalence, Matrix, OptionId, Permutation};
 
 /// The placements of every cheapest solution, in the order of listing.

@@ -3,10 +3,10 @@
 
 use std::convert::Infallible;
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::matrices::{at_any_cost, bar, scattered, solutions};
+use super::random::Rng;
 use super::{Case, cases};
 use crate::engine::method::sink::{NO_BOUND, NO_CUTOFF, Want};
 use crate::engine::method::{Context, Proposal, Step, Task};

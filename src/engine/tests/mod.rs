@@ -14,16 +14,17 @@ mod pieces;
 mod plans;
 mod presolve;
 mod questions;
+mod random;
 mod sweep;
 mod symmetries;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
 use num_bigint::BigUint;
 
 use self::matrices::{add_auxiliaries, clashing, packing, pair, parted, scattered, square, tiles};
+use self::random::Rng;
 use super::{Goal, Observer, Outcome, Settings, Strategy, solve};
 use crate::matrix::{Matrix, OptionId};
 

@@ -1,9 +1,9 @@
 //! Random matrices with connections, and the rebuilding that must keep those.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use super::matrices::at_any_cost;
+use super::random::Rng;
 use super::seeds;
 use crate::engine::model::root::Decision;
 use crate::engine::model::subproblem::Subproblem;

@@ -87,16 +87,13 @@ fn every_method_agrees_with_enumeration_when_it_is_favoured() {
             let settings =
                 Settings { favoured: Some(row.name), ..small_budgets(case.seed, Strategy::Auto) };
             let plans = check(case, &settings, case.seed.is_multiple_of(7));
-            // Greedy's one solution is often bettered, so for it a turn is enough.
-            let kinds = if row.name == "greedy" { all_kinds } else { kinds };
+            // These only improve the incumbent, and another member's proof ends the run.
+            let kinds =
+                if ["greedy", "neighbourhood"].contains(&row.name) { all_kinds } else { kinds };
             plans.iter().any(|plan| kinds(plan).contains(&row.name))
         };
         let answered = cases(40).filter(answers).count();
-        assert!(
-            answered > 0 || cases(1000).any(|case| answers(&case)),
-            "`{}` never gave an answer",
-            row.name
-        );
+        assert!(answered > 0, "`{}` never gave an answer", row.name);
     }
 }
 

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::lines::{ANY, Lines};
+use super::random::Rng;
 use super::{Case, cases, small_budgets};
 use crate::engine::{Forced, Outline, Settings, Strategy, forced, heatmap, sample};
 use crate::matrix::{Bounds, Lists, Matrix, OptionId};
@@ -115,12 +116,19 @@ fn deviation<T: std::hash::Hash + Eq>(
     (squares * outcomes as f64 / total - total - freedom) / (2.0 * freedom).sqrt()
 }
 
+fn equal_armies(seed: u64) -> Case {
+    let mut matrix = super::methods::armies(&mut Rng::with_seed(seed));
+    matrix.items[..2].fill(Bounds { lo: 0, hi: 2 });
+    matrix.balances.push((0, 1));
+    Case { seed, solutions: super::matrices::solutions(&matrix), matrix }
+}
+
 #[test]
 fn samples_are_uniform_and_independent_on_every_route() {
     let (mut taken, mut is_sum) = (BTreeSet::new(), false);
-    let suitable = |count| cases(count).filter(|it| (4..100).contains(&it.solutions.len()));
-    let balanced = suitable(2000).filter(|it| !it.matrix.balances.is_empty()).take(2);
-    for Case { seed, matrix, solutions } in suitable(60).chain(balanced) {
+    let is_small = |case: &Case| (4..100).contains(&case.solutions.len());
+    let balanced = (0..).map(equal_armies).filter(is_small).take(2);
+    for Case { seed, matrix, solutions } in cases(60).filter(is_small).chain(balanced) {
         for settings in routes(seed) {
             let (drawn, route) = samples(&matrix, 40 * solutions.len() as u64, &settings);
             assert!(drawn.iter().all(|it| solutions.contains(it)), "{seed}");

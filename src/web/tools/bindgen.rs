@@ -5,6 +5,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: bindgen MODULE FOLDER".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true);
+    bindgen.input_path(module).web(true)?.typescript(true);
     Ok(bindgen.generate(folder)?)
 }

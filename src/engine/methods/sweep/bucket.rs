@@ -200,7 +200,9 @@ impl Bucket {
                     + if WORDS == 0 { 6 * words } else { 2 * words }
                     + length
                     + if bytes > CACHE_BYTES { MISS + 4 * next_record } else { 0 };
-                self.work += (30 + chunk.len() / record * words + paths.len() * per_move) as Work;
+                let (tried, counts) = (chunk.len() / record, each.counts.len());
+                self.work +=
+                    (30 + tried * (words + counts) + paths.len() * (per_move + counts)) as Work;
             }
             if self.work >= self.next_poll {
                 self.next_poll = self.work + MILLISECOND / 10;

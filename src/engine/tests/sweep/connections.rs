@@ -1,11 +1,11 @@
 //! Sweeps of regions, loops and paths, against plain enumeration and published counts.
 
-use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::engine::tests::counting::{check, totals};
 use crate::engine::tests::matrices::at_any_cost;
 use crate::engine::tests::networks::network;
+use crate::engine::tests::random::Rng;
 use crate::engine::tests::{answer, seeds, small_budgets};
 use crate::engine::{Goal, Settings, Strategy};
 use crate::matrix::connection::{Edges, Link};

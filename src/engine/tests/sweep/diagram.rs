@@ -1,12 +1,12 @@
 //! The diagram's counts and numbered solutions, against plain enumeration.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::{kings, kings_by_rows};
 use crate::engine::methods::sweep::Diagram;
 use crate::engine::model::subproblem::Subproblem;
+use crate::engine::tests::random::Rng;
 use crate::engine::tests::{cases, matrices, networks, seeds};
 use crate::matrix::{Matrix, OptionId};
 use crate::stop::{Stop, Stopped};

@@ -73,7 +73,7 @@ impl Order {
         REFINED_WIDTHS.contains(&self.log_states)
     }
 
-    /// A clearly narrower order, if this one is worth refining and there is one.
+    /// The best of more orders, with finer widths, if this one is worth refining.
     pub fn refined(&self, subproblem: &Subproblem, stop: &Stop) -> Result<Option<Self>, Stopped> {
         if !self.is_worth_refining() {
             return Ok(None);
@@ -83,8 +83,7 @@ impl Order {
         let own = (self.name, self.options.clone());
         let others = proposals::usual(&neighbours, stop)?.into_iter();
         let all = [own].into_iter().chain(others).chain(proposals::grown(&neighbours));
-        let best = Self::narrowest(all, &Widths::new(subproblem, &roles), Measure::Fine, stop)?;
-        Ok(best.filter(|best| best.options != self.options))
+        Self::narrowest(all, &Widths::new(subproblem, &roles), Measure::Fine, stop)
     }
 
     fn narrowest(

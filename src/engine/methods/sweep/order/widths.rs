@@ -1,5 +1,7 @@
 //! A guess at the *width* of each layer of a sweep: the logarithm of its number of states.
 
+use std::iter::repeat;
+
 use itertools::Either;
 
 use crate::engine::math::log2;
@@ -59,6 +61,7 @@ impl<'a> Widths<'a> {
         }
         let (mut counter_bits, mut cliques) = (0.0f32, 0usize);
         let (mut barring, mut widths) = (Barring::new(&self.clashes), Vec::new());
+        let mut caps = (measure == Measure::Fine).then(|| self.caps(order)).into_iter().flatten();
         for (&option, connections) in order.iter().zip(self.connections(order)) {
             for entry in &self.matrix.options[option] {
                 let (counter, lo) =
@@ -82,9 +85,34 @@ impl<'a> Widths<'a> {
                 return None;
             }
             let clique_bits = barring.entropy.min(cliques.min(barring.barrable) as f32);
-            widths.push((counter_bits + clique_bits + connections.width).max(0.0));
+            let item_bits = (counter_bits + clique_bits).min(caps.next().unwrap_or(f32::INFINITY));
+            widths.push((item_bits + connections.width).max(0.0));
         }
         Some(widths)
+    }
+
+    /// After each option, a limit on the width of the items. Their state follows from the decided
+    /// options that are in open items, however many counters those feed. An item that holds most
+    /// options is open throughout, so it counts by itself.
+    fn caps(&self, order: &[OptionId]) -> Vec<f32> {
+        let entries = |time: usize| self.matrix.options[order[time]].iter();
+        let (mut sizes, mut lasts) = (vec![0; self.roles.len()], vec![0; self.roles.len()]);
+        for (time, entry) in (0..order.len()).flat_map(|time| repeat(time).zip(entries(time))) {
+            let item = entry.item as usize;
+            (sizes[item], lasts[item]) = (sizes[item] + 1, time);
+        }
+        let is_global = |item: usize| 2 * sizes[item] > order.len();
+        let global = (0..sizes.len()).filter(|&item| is_global(item));
+        let mut cap: f32 = global.map(|item| log2(sizes[item] as f64 + 1.0) as f32).sum();
+        let mut leaving = vec![0.0; order.len()];
+        let cap_after = |time: usize| {
+            let own = entries(time).map(|entry| entry.item as usize);
+            let local = own.filter(|&item| self.roles[item] != Role::Idle && !is_global(item));
+            leaving[local.map(|item| lasts[item]).max().unwrap_or(time)] += 1.0;
+            cap += 1.0 - leaving[time];
+            cap
+        };
+        (0..order.len()).map(cap_after).collect()
     }
 
     /// After each option.
