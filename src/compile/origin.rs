@@ -63,7 +63,7 @@ pub(crate) enum Origin {
         statement: u32,
         cell: CellId,
     },
-    /// That a loop has pieces, or that a path has two ends.
+    /// That a loop has pieces, that a path has two ends, or that a region crosses no other.
     Connect(u32),
     /// One of the totals of a `sum`.
     Sum {
@@ -171,7 +171,7 @@ impl Origin {
             Self::Cover(_) => "cells to cover",
             Self::Tally { .. } => "neighbourhood counts",
             Self::Degree { .. } => "counts of links",
-            Self::Connect(_) => "loops and paths",
+            Self::Connect(_) => "regions, loops and paths",
             Self::Sum { .. } => "totals",
             Self::Pattern { .. } => "forbidden patterns",
             Self::Ban(_) => "bans on conditional attacks",

@@ -21,6 +21,9 @@ fn counts_agree_with_the_oeis() {
         ("board 6; place 36 stones; connect stones as a loop", 1072),    // A003763
         ("board 3; place at least 2 stones; connect stones by king as a path", 5148), // A288033
         ("board 3 x 10; place 30 stones; connect stones by knight as a loop", 16), // A070030
+        // Twice A068416, and the full board and the empty one. Only a king's step can cross.
+        ("board 4; place any stones; connect stones; connect empty cells", 2 * 627 + 2),
+        ("board 2; place any stones; connect stones by king; connect empty cells", 14),
         // Of A003763's loops, A209077 are different.
         ("board 6; place 36 stones; connect stones as a loop; count distinct", 149),
     ];

@@ -1,10 +1,11 @@
 //! The items of `connect`, and the side constraints that the engine gets for it.
 //!
-//! A region needs no items. In a loop or a path, each cell has an item that is held exactly twice:
+//! A region needs no items of its own. In a loop or a path, each cell has an item that is held exactly twice:
 //! once by each of its links, once by the auxiliary "the path ends here", and twice by each of the
 //! auxiliaries "no piece is here" and "the path is this piece alone".
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 
 use super::logic::{Logic, Premise, Signal, Sum};
 use crate::compile::degrees::total_amount;
@@ -13,7 +14,10 @@ use crate::compile::networks::Network;
 use crate::compile::origin::Origin;
 use crate::matrix::connection::{Edges, Link};
 use crate::matrix::{Bounds, Connection, Lists, OptionId};
-use crate::problem::{Amount, Joining};
+use crate::problem::{Amount, Board, CellId, Joining, Topology};
+
+/// Crossings are ruled out for each pair of regions, so only where those are few.
+const MOST_REGIONS: usize = 4;
 
 /// `visited` has the vertices that every solution occupies.
 pub(super) fn write(
@@ -47,6 +51,37 @@ pub(super) fn write(
         Joining::Path(_) => Edges::Path(links),
     };
     Ok(Connection { vertices, edges })
+}
+
+/// Two regions on a plane cannot cross, so they never hold the opposite corners of a square of four
+/// cells. Ruling that out at once spares the engine many large cuts.
+pub(super) fn forbid_crossings(logic: &mut Logic, connections: &[Connection]) -> Result<()> {
+    let context = logic.context;
+    let Board { rows, cols, topology, .. } = context.problem.board;
+    let is_side = |&[a, b]: &[CellId; 2]| b == a + cols || (b == a + 1 && b % cols != 0);
+    let regions = context.networks.all.iter().zip(connections);
+    let regions = regions.filter(|(it, _)| !it.rule.has_links() && it.pairs.iter().all(is_side));
+    let regions: Vec<_> = regions.collect();
+    if topology != Topology::Plane || context.options.has_shapes() || regions.len() > MOST_REGIONS {
+        return Ok(());
+    }
+    let are_disjoint = |a: &Network, b: &Network| match (&a.rule.kinds, &b.rule.kinds) {
+        (Some(a), Some(b)) => a.is_disjoint(b),
+        (a, b) => a.is_some() || b.is_some(),
+    };
+    let holds = |(network, connection): (&Network, &Connection), cell| {
+        let options = network.vertex(cell).map(|vertex| &connection.vertices[vertex as u32]);
+        Signal::one_of(options.into_iter().flatten().copied())
+    };
+    let pairs = regions.iter().copied().cartesian_product(regions.iter().copied());
+    for (falling, rising) in pairs.filter(|(a, b)| are_disjoint(a.0, b.0)) {
+        for cell in (0..(rows - 1) * cols).filter(|cell| (cell + 1) % cols != 0) {
+            let [a, b] = [cell, cell + cols + 1].map(|corner| holds(falling, corner));
+            let [c, d] = [cell + 1, cell + cols].map(|corner| holds(rising, corner));
+            logic.forbid(Origin::Connect(falling.0.statement), &[&a, &b, &c, &d])?;
+        }
+    }
+    Ok(())
 }
 
 fn write_degrees(

@@ -128,7 +128,10 @@ impl<'a> Conditions<'a> {
             patterns::write(logic, &facts)?;
         }
         let networks = context.networks.all.iter().zip(visited);
-        networks.map(|(network, visited)| connections::write(logic, network, visited)).collect()
+        let write = |(network, visited)| connections::write(logic, network, visited);
+        let written = networks.map(write).collect::<Result<Vec<_>>>()?;
+        connections::forbid_crossings(logic, &written)?;
+        Ok(written)
     }
 
     /// Writes the rules that are plain, or the others.
