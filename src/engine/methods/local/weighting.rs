@@ -30,10 +30,11 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     (weights.max() <= Some(HEAVIEST)).then_some(())?;
     let subproblem = &task.subproblem;
     // Where items partition the options, the bounded search finds better solutions than this does.
-    let is_the_best_hope = !subproblem.costs.is_empty()
-        && task.matrix().placement_ids().len() > MOST_PROVABLE
-        && subproblem.partition().is_none();
-    let trial = if is_the_best_hope { f64::INFINITY } else { task.per_entry(TRIAL) };
+    let trial = match subproblem.costs.is_empty() {
+        false if subproblem.partition().is_some() => 0.0,
+        false if task.matrix().placement_ids().len() > MOST_PROVABLE => f64::INFINITY,
+        _ => task.per_entry(TRIAL),
+    };
     let memory = task.context.memory.lease();
     Some(Box::new(Weighting { task: task.clone(), trial, memory, walk: None }))
 }

@@ -14,11 +14,14 @@ mod solver;
 mod tests;
 mod translate;
 
+use itertools::Itertools;
+
 use self::formula::Weight;
 use self::learner::{Learner, Saved, WORK_PER_LITERAL};
 use self::solver::{Solver, Verdict};
 use crate::engine::method::sink::{Sink, Want};
 use crate::engine::method::{Estimate, Lease, Method, Proposal, Step, Task};
+use crate::engine::methods::search::relax::Relaxed;
 use crate::engine::model::root::Root;
 use crate::engine::{Outline, Strategy};
 use crate::matrix::Cost;
@@ -29,6 +32,8 @@ const MOST_SOLUTIONS: usize = 64;
 const MOST_IF_FORCED: usize = 1000;
 /// For how many quanta a count is tried as if it were a puzzle with one or two solutions.
 const PUZZLE_TRIAL: f64 = 200.0;
+/// With more different costs than this, clauses bound a total far worse than prices do.
+const MOST_COSTS: usize = 8;
 /// The sizes of all costs together stay below this, so that the solver's sums cannot overflow.
 const LARGEST_TOTAL: Cost = 1 << 60;
 
@@ -38,11 +43,15 @@ pub(crate) fn propose<'m>(task: &Task<'m>) -> Proposal<'m> {
     if is_listing && task.roots.len() > 1 {
         return None;
     }
+    let has_varied_costs = task.subproblem.costs.iter().unique().nth(MOST_COSTS).is_some();
     Some(Box::new(Clauses {
         task: task.clone(),
         memory: task.context.memory.lease(),
         learner: None,
         saved: None,
+        is_outdone: has_varied_costs
+            && task.matrix().connections.is_empty()
+            && Relaxed::supports(task.matrix()),
     }))
 }
 
@@ -51,6 +60,8 @@ struct Clauses<'m> {
     memory: Lease<'m>,
     learner: Option<Learner>,
     saved: Option<Saved>,
+    /// Whether the bounded search is far likelier to win.
+    is_outdone: bool,
 }
 
 impl Clauses<'_> {
@@ -85,6 +96,7 @@ impl<'m> Method<'m> for Clauses<'m> {
         let next = if self.learner.is_some() { 0.0 } else { setup };
         let has_few = self.learner.as_ref().is_some_and(|it| it.found.len() < 3);
         match self.task.want {
+            _ if self.is_outdone => Estimate::unlikely(next),
             Want::Cheapest => Estimate::open_ended(next),
             Want::First(most) if most <= MOST_SOLUTIONS as u64 => Estimate::open_ended(next),
             // A count of a puzzle's few solutions is a search for them.
