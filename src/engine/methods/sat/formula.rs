@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 use std::ops::Not;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +84,8 @@ pub(super) struct Graph {
 pub(super) struct Formula {
     /// By variable: the value to try first.
     pub phases: Vec<bool>,
+    /// The variables that a decision always makes true.
+    pub eager: FixedBitSet,
     /// At least one literal of each is true.
     pub clauses: Lists<Literal>,
     /// At most one literal of each is true.

@@ -16,6 +16,9 @@ use crate::matrix::connection::{Edges, VertexId};
 use crate::matrix::{Bounds, Connection, ItemId, Lists, Matrix, OptionId};
 use crate::stop::{Pace, Stopped};
 
+/// Among so many options of a primary item, taking one always beats repeating an earlier choice.
+const MANY_CHOICES: usize = 5;
+
 /// A total over the options: a constant, and terms with positive weights.
 #[derive(Default)]
 pub(super) struct Total {
@@ -35,7 +38,15 @@ pub(super) fn translate(
         matrix.options[option].iter().any(|entry| matrix.bounds(entry.item) == Bounds::PRIMARY)
     };
     let phases = matrix.option_ids().map(settles_item).collect();
-    let mut formula = Formula { phases, ..Formula::default() };
+    let settles_much = |&option: &OptionId| {
+        let mut items = matrix.options[option].iter().map(|entry| entry.item);
+        items
+            .any(|it| matrix.bounds(it) == Bounds::PRIMARY && occurrences[it].len() >= MANY_CHOICES)
+    };
+    // With costs, the values of the best solution are the better guide.
+    let eager = matrix.placement_ids().filter(|_| costs.is_empty()).filter(settles_much);
+    let eager = eager.map(|option| option as usize).collect();
+    let mut formula = Formula { phases, eager, ..Formula::default() };
     let truth = formula.fresh();
     formula.clauses.push([truth]);
     let is_exclusive = exclusive_items(matrix, occurrences);

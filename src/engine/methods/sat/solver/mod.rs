@@ -94,7 +94,7 @@ impl Solver {
 
     pub fn new(formula: Formula, seed: u64) -> Self {
         let (variables, size) = (formula.phases.len(), formula.size());
-        let Formula { mut phases, clauses, groups, sums, graphs } = formula;
+        let Formula { mut phases, eager, clauses, groups, sums, graphs } = formula;
         let mut order: Vec<Variable> = (0..variables as Variable).collect();
         if seed != 0 {
             vary(&mut order, &mut phases, &mut Rng::with_seed(seed));
@@ -117,7 +117,7 @@ impl Solver {
             is_refuted: false,
             analysis: Analysis::new(variables),
             order: Order::new(order, FOCUSED_DECAY),
-            phases: Phases::new(phases),
+            phases: Phases::new(phases, eager),
             restarts: Restarts::default(),
             glue_counter: GlueCounter::default(),
             reductions: 0,

@@ -4,11 +4,17 @@
 //! that were solved. In stable mode it is the value in the target: the longest trail without a
 //! conflict (Biere and Fleury). That pulls the search towards a solution.
 
+use std::mem::take;
+
+use fixedbitset::FixedBitSet;
+
 use super::Literal;
 use crate::engine::methods::sat::formula::Variable;
 
 /// All by variable.
 pub(super) struct Phases {
+    /// These are always true, whatever they were.
+    eager: FixedBitSet,
     initial: Vec<bool>,
     saved: Vec<bool>,
     target: Vec<Option<bool>>,
@@ -16,14 +22,15 @@ pub(super) struct Phases {
 }
 
 impl Phases {
-    pub fn new(initial: Vec<bool>) -> Self {
+    pub fn new(initial: Vec<bool>, eager: FixedBitSet) -> Self {
         let (saved, target) = (initial.clone(), vec![None; initial.len()]);
-        Self { initial, saved, target, target_length: 0 }
+        Self { eager, initial, saved, target, target_length: 0 }
     }
 
     pub fn choose(&self, variable: Variable, is_stable: bool) -> Literal {
         let target = self.target[variable as usize].filter(|_| is_stable);
-        Literal::new(variable, target.unwrap_or(self.saved[variable as usize]))
+        let value = target.unwrap_or(self.saved[variable as usize]);
+        Literal::new(variable, value || self.eager.contains(variable as usize))
     }
 
     pub fn is_saved(&self, literal: Literal) -> bool {
@@ -52,6 +59,6 @@ impl Phases {
 
     /// Forgets all, so that the search begins somewhere else.
     pub fn reset(&mut self) {
-        *self = Self::new(std::mem::take(&mut self.initial));
+        *self = Self::new(take(&mut self.initial), take(&mut self.eager));
     }
 }
