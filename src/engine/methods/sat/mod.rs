@@ -34,6 +34,10 @@ const MOST_IF_FORCED: usize = 1000;
 const PUZZLE_TRIAL: f64 = 200.0;
 /// With more different costs than this, clauses bound a total far worse than prices do.
 const MOST_COSTS: usize = 8;
+/// It mostly wins where a learnt clause has less than this part of the variables. It then expects
+/// to need only `HOPE` times its work so far.
+const SHORT_CLAUSE: f64 = 0.04;
+const HOPE: f64 = 1.5;
 /// The sizes of all costs together stay below this, so that the solver's sums cannot overflow.
 const LARGEST_TOTAL: Cost = 1 << 60;
 
@@ -98,7 +102,12 @@ impl<'m> Method<'m> for Clauses<'m> {
         match self.task.want {
             _ if self.is_outdone => Estimate::unlikely(next),
             Want::Cheapest => Estimate::open_ended(next),
-            Want::First(most) if most <= MOST_SOLUTIONS as u64 => Estimate::open_ended(next),
+            Want::First(most) if most <= MOST_SOLUTIONS as u64 => {
+                let solver = self.learner.as_ref().map(|learner| &learner.solver);
+                let thriving = solver.filter(|solver| solver.clause_share() < SHORT_CLAUSE);
+                let work = thriving.map_or(f64::INFINITY, |solver| HOPE * solver.work as f64);
+                Estimate { work, ..Estimate::open_ended(next) }
+            }
             // A count of a puzzle's few solutions is a search for them.
             Want::Count | Want::Every if has_few => {
                 Estimate::on_trial(self.task.quanta(PUZZLE_TRIAL), next)

@@ -59,6 +59,7 @@ pub(super) struct Solver {
     pub work: Work,
     pub decisions: u64,
     pub conflicts: u64,
+    learnt_literals: u64,
     variables: usize,
     /// What the formula takes, apart from its clauses.
     fixed_bytes: usize,
@@ -96,8 +97,11 @@ impl Solver {
         let (variables, size) = (formula.phases.len(), formula.size());
         let Formula { mut phases, eager, clauses, groups, sums, graphs } = formula;
         let mut order: Vec<Variable> = (0..variables as Variable).collect();
+        let mut rng = Rng::with_seed(seed);
+        // Options that are near in number tend to be related, so only short runs are shuffled.
+        order.chunks_mut(64).for_each(|run| rng.shuffle(run));
         if seed != 0 {
-            vary(&mut order, &mut phases, &mut Rng::with_seed(seed));
+            phases.iter_mut().for_each(|phase| *phase ^= rng.below(4) == 0);
         }
         let sums = Sums::new(variables, sums);
         let tries = if sums.has_deferred() { opening::TRIES } else { 0 };
@@ -105,6 +109,7 @@ impl Solver {
             work: 0,
             decisions: 0,
             conflicts: 0,
+            learnt_literals: 0,
             variables,
             fixed_bytes: Self::bytes_for(variables, size - clauses.values().len()),
             clauses: Clauses::new(variables),
@@ -137,6 +142,11 @@ impl Solver {
 
     pub fn variables(&self) -> usize {
         self.variables
+    }
+
+    /// The part of all variables that a learnt clause has on average. It is NaN before the first.
+    pub fn clause_share(&self) -> f64 {
+        self.learnt_literals as f64 / self.conflicts as f64 / self.variables as f64
     }
 
     /// In the solution that was just found.
@@ -273,6 +283,7 @@ impl Solver {
         let mut learnt = self.analyse(conflict);
         let glue = self.glue_counter.glue(learnt[1..].iter().map(|&it| self.trail.level_of(it)));
         self.restarts.note_conflict(glue);
+        self.learnt_literals += learnt.len() as u64;
         let Some(latest) = (1..learnt.len()).max_by_key(|&it| self.trail.level_of(learnt[it]))
         else {
             return self.add_clause(&learnt);
@@ -315,11 +326,4 @@ impl Solver {
             self.sums.expect(|literal| self.phases.is_saved(literal));
         }
     }
-}
-
-/// Shuffles the first order only within short runs, since options that are near in number tend to
-/// be related, and turns some of the first values round.
-fn vary(order: &mut [Variable], phases: &mut [bool], rng: &mut Rng) {
-    order.chunks_mut(64).for_each(|run| rng.shuffle(run));
-    phases.iter_mut().for_each(|phase| *phase ^= rng.below(4) == 0);
 }
