@@ -68,10 +68,10 @@ def three_colourings(rng: Random, n: int) -> Problem:
 
 FAMILIES = [
     Family(any_knights, 15, "count", ("ganak",)),
-    Family(mine_fields, 26, "count", ("ganak",)),
+    Family(mine_fields, 60, "count", ("ganak",)),
     Family(tromino_tilings, 18, "count", ("ganak",)),
-    Family(latin_completions, 12, "count", ("ganak",)),
-    Family(dominating_sets, 22, "count", ("ganak",)),
+    Family(latin_completions, 11, "count", ("ganak",)),
+    Family(dominating_sets, 30, "count", ("ganak",)),
     Family(no_lone_stone, 14, "count", ("ganak",)),
     Family(queens_with_holes, 18, "count", ("ganak",)),
     Family(three_colourings, 20, "count", ("ganak",)),

@@ -222,21 +222,21 @@ def four_colours(rng: Random, n: int) -> Problem:
 
 
 FAMILIES = [
-    Family(latin_completion, 32, "find", ("CaDiCaL",)),
+    Family(latin_completion, 40, "find", ("CaDiCaL",)),
     Family(large_sudoku, 42, "find", ("CaDiCaL",)),
-    Family(queens_among_holes, 70, "find", ("CaDiCaL",)),
+    Family(queens_among_holes, 50, "find", ("CaDiCaL",)),
     Family(mines_with_a_total, 80, "find", ("CP-SAT",)),
     Family(l_tiling, 24, "find", ("CaDiCaL",)),
-    Family(queen_colouring, 9, "find", ("CaDiCaL",)),
+    Family(queen_colouring, 11, "find", ("CaDiCaL",)),
     Family(magic_square, 6, "find", ("CP-SAT",)),
     Family(tour_among_holes, 24, "find", ("CP-SAT",)),
-    Family(tomography, 16, "find", ("CP-SAT",)),
+    Family(tomography, 40, "find", ("CP-SAT",)),
     Family(life_backwards, 18, "find", ("CaDiCaL",)),
     Family(no_three_in_line, 11, "find", ("CaDiCaL",)),
-    Family(no_plain_square, 12, "find", ("CaDiCaL",)),
+    Family(no_plain_square, 13, "find", ("CaDiCaL",)),
     Family(mutilated_board, 80, "find", ("HiGHS",)),
     Family(bars_that_cannot_tile, 4, "find", ("HiGHS", "CP-SAT")),
-    Family(semi_queens_on_a_torus, 10, "find", ("CaDiCaL",)),
+    Family(semi_queens_on_a_torus, 14, "find", ("CaDiCaL",)),
     Family(too_few_camels, 16, "find", ("CP-SAT", "HiGHS")),
     Family(four_colours, 120, "find", ("CaDiCaL",)),
 ]

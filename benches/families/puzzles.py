@@ -197,10 +197,10 @@ def shikaku(rng: Random, n: int) -> Problem:
 
 
 FAMILIES = [
-    Family(mosaic, 50, "unique", ("CaDiCaL",)),
+    Family(mosaic, 120, "unique", ("CaDiCaL",)),
     Family(akari, 200, "unique", ("CaDiCaL",)),
     Family(killer_sudoku, 7, "unique", ("CP-SAT",)),
-    Family(futoshiki, 14, "unique", ("CaDiCaL",)),
+    Family(futoshiki, 18, "unique", ("CaDiCaL",)),
     Family(slitherlink, 50, "unique", ("CaDiCaL",)),
     Family(kakurasu, 20, "unique", ("CP-SAT",)),
     Family(shikaku, 100, "unique", ("CaDiCaL",)),
