@@ -261,7 +261,8 @@ fn clause_learning_lists_every_solution_across_saves() {
             let report = alone(matrix, Want::Every, sat::propose, 1000, true);
             assert!(report.is_done, "{}", case.seed);
             let expected = case.solutions.iter().sorted().collect_vec();
-            assert_eq!(report.found.iter().sorted().collect_vec(), expected, "{}", case.seed);
+            let found = report.found.iter().map(|options| matrix.placements(options));
+            assert_eq!(found.sorted().collect_vec(), expected, "{}", case.seed);
         }
     }
 }
