@@ -5,6 +5,7 @@ pub(crate) mod digest;
 pub(crate) mod lanes;
 pub(crate) mod partial;
 pub(crate) mod presolve;
+pub(crate) mod propagation;
 pub(crate) mod root;
 pub(crate) mod shape;
 pub(crate) mod subproblem;
