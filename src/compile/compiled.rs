@@ -11,7 +11,7 @@ use super::origin::Origin;
 use crate::matrix::{Cost, Lists, Matrix, OptionId};
 use crate::problem::{Link, Placement, Problem, Sense};
 
-/// What a run asks of its matrix. The first two cost time, and not every run needs them.
+/// What a run asks of its matrix. Symmetries and the equivalence cost time, so they are optional.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wanted {
     pub symmetries: bool,

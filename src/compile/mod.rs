@@ -53,7 +53,7 @@ use error::Result;
 use translate::translate;
 
 /// The items and options do not depend on the symmetries that are `wanted`. They depend on the
-/// equivalence only where that rules out a fold.
+/// equivalence only where that rules out a fold, and on `storable` only where pieces hop.
 pub(crate) fn compile(problem: &Problem, wanted: Wanted, stop: &Stop) -> Result<Compiled> {
     let context = &Context::new(problem, stop)?;
     let conditions = &Conditions::new(context, wanted)?;

@@ -1,8 +1,8 @@
 //! The items of `connect`, and the side constraints that the engine gets for it.
 //!
-//! A region needs no items of its own. In a loop or a path, each cell has an item that is held exactly twice:
-//! once by each of its links, once by the auxiliary "the path ends here", and twice by each of the
-//! auxiliaries "no piece is here" and "the path is this piece alone".
+//! A region needs no items of its own. In a loop or a path, each cell has an item that is held
+//! exactly twice: once by each of its links, once by the auxiliary "the path ends here", and twice
+//! by each of the auxiliaries "no piece is here" and "the path is this piece alone".
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
@@ -53,8 +53,8 @@ pub(super) fn write(
     Ok(Connection { vertices, edges })
 }
 
-/// Two regions on a plane cannot cross, so they never hold the opposite corners of a square of four
-/// cells. Ruling that out at once spares the engine many large cuts.
+/// Two regions on a plane cannot cross, so a 2 x 2 square never has one of them on each diagonal.
+/// Without these items, the engine would find that out again for each way to join the corners.
 pub(super) fn forbid_crossings(logic: &mut Logic, connections: &[Connection]) -> Result<()> {
     let context = logic.context;
     let Board { rows, cols, topology, .. } = context.problem.board;

@@ -38,8 +38,9 @@ const LAST_RESTARTS: u32 = 16;
 /// Its share falls as the gap to the best solution passes this part of the bound, since cuts and
 /// dives close only small gaps.
 const SMALL_GAP: f64 = 0.04;
-/// The search is given the cuts if they have closed such a part of the gap.
+/// The search is given the cuts if they have closed this part of the gap.
 const WORTHWHILE_GAIN: f64 = 0.25;
+/// The same where items partition the options. The search's steps are then cheap, and cuts slow them.
 const DECISIVE_GAIN: f64 = 0.75;
 /// A step of a dive takes one in so many of the doubtful options, by their amounts and this noise.
 const DIVE_PARTS: usize = 30;
@@ -159,7 +160,6 @@ impl Linear<'_> {
     /// Leaves the cuts and prices for the bounded search, if they are worth their entries.
     fn publish(&self, program: &Program, sink: &Sink) {
         let (subproblem, matrix) = (sink.subproblem, self.task.matrix());
-        // On a partition the search's own bounds are cheap, and cuts would slow each step most.
         let gain = if subproblem.partition().is_some() { DECISIVE_GAIN } else { WORTHWHILE_GAIN };
         if !self.has_gained(0, gain, sink) {
             return;

@@ -16,7 +16,8 @@ use crate::matrix::connection::{Edges, VertexId};
 use crate::matrix::{Bounds, Connection, ItemId, Lists, Matrix, OptionId};
 use crate::stop::{Pace, Stopped};
 
-/// Among so many options of a primary item, taking one always beats repeating an earlier choice.
+/// If a primary item has this many options, a decision on one of them takes it, whatever value it
+/// last had. That rules out all the others at once, where leaving it out would rule out nothing.
 const MANY_CHOICES: usize = 5;
 
 /// A total over the options: a constant, and terms with positive weights.

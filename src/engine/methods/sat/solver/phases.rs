@@ -13,7 +13,7 @@ use crate::engine::methods::sat::formula::Variable;
 
 /// All by variable.
 pub(super) struct Phases {
-    /// These are always true, whatever they were.
+    /// A decision makes these true, whatever value they last had.
     eager: FixedBitSet,
     initial: Vec<bool>,
     saved: Vec<bool>,

@@ -26,8 +26,9 @@ use crate::stop::Stopped;
 
 /// The table of compatible options grows with the square of this.
 const MOST_OPTIONS: usize = 8192;
-/// Where items have `DENSE` options on average, a step of `links` is so slow that a larger table pays.
+/// A dense matrix may have more, since a step of `links` is slow on one.
 const MOST_DENSE_OPTIONS: usize = 32_768;
+/// A matrix is dense if its items have this many options on average.
 const DENSE: usize = 256;
 const MOST_ROW_BYTES: u64 = 32 << 20;
 const NOT_COUNTED: u32 = u32::MAX;
